@@ -14,6 +14,7 @@ from typing import Any
 
 from sumlens.errors import InputError, SumlensError, require
 from sumlens.execution.folders import Folder
+from sumlens.models.unfinished import check_finished
 
 _SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 _WEIGHTS = ["*.safetensors", "*pytorch_model*.bin"]
@@ -64,6 +65,7 @@ def resolve(name: str, revision: str | None = None) -> Checkpoint:
     for module in ("torch", "transformers"):
         require(module, "neural", f"The model {name}")
     path = Path(name).expanduser()
+    check_finished(path)
     if _has_weights(path):
         if revision is not None:
             raise InputError(f"{name} is a folder, so it takes no revision.")

@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from sumlens.models.extractive.unfinished import Command
+from sumlens.models.unfinished import Command
 from sumlens.options import Reading
 from sumlens.training.recipe import Recipe
 

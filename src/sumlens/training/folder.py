@@ -10,7 +10,7 @@ import msgspec
 from sumlens._support.destination import check_writable, is_taken
 from sumlens.errors import InputError, SumlensError
 from sumlens.execution.folders import model_files
-from sumlens.models.extractive.unfinished import COMMAND, RUN, Command, how_to_resume
+from sumlens.models.unfinished import COMMAND, RUN, Command, how_to_resume
 
 
 def check_free(out: Path, resumable: bool = False) -> None:

@@ -12,7 +12,7 @@ import msgspec
 
 from sumlens.errors import InputError
 from sumlens.models.checkpoint import Checkpoint, resolve
-from sumlens.models.extractive.unfinished import check_finished
+from sumlens.models.unfinished import check_finished
 from sumlens.options import LIKE
 
 FORMAT = 1

@@ -81,12 +81,7 @@ def read_settings(checkpoint: Checkpoint, overrides: Mapping[str, Any]) -> Gener
             stated[f"{bound}_length"] = stated[f"{bound}_new_tokens"] + start_token
         elif chat:
             stated.pop(f"{bound}_length", None)
-    positions = (
-        config.get("max_decoder_position_embeddings")
-        or config.get("max_position_embeddings")
-        or float("inf")
-    )
-    most = positions / 2 if chat else positions
+    most = decoder_positions(config) / 2 if chat else decoder_positions(config)
     stated = {"max_length": int(min(_MAX_TOKENS, most)), **stated, **overrides}
     if overrides.get("max_length", 0) > most:
         raise InputError(f"max_tokens can be at most {int(most)} for {checkpoint.name}.")
@@ -99,6 +94,14 @@ def read_settings(checkpoint: Checkpoint, overrides: Mapping[str, Any]) -> Gener
     }
     prefix = task.get("prefix") or config.get("prefix") or ""
     return GenerationSettings(chat, prefix if prefix.strip() else "", settings, tuple(signature))
+
+
+def decoder_positions(config: Mapping[str, Any]) -> float:
+    return (
+        config.get("max_decoder_position_embeddings")
+        or config.get("max_position_embeddings")
+        or float("inf")
+    )
 
 
 def _given(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from sumlens.summarizers.generative.prompts import INSTRUCTION, Prompt, Request
 from sumlens.summarizers.generative.writer import Writer
 from sumlens.summarizers.selection import Candidates
 from sumlens.text import Documents, Presplit, has_words
+from sumlens.text.prose.references import without_references
 
 if TYPE_CHECKING:
     from sumlens.models.generation.inputs import InputTemplate
@@ -100,6 +101,11 @@ class LocalModel(Writer):
     def load(self, request: Request) -> float:
         template = self._template(request)
         return template.fit(request.text).tokens / template.room
+
+    def input_for(self, source: str) -> list[int]:
+        """The tokens that the model is given for a source, under long=truncate."""
+        request = self._request(without_references(source), {})
+        return self._template(request).fit(request.text).ids
 
     def summarize(self, documents: Documents) -> list[Summary]:
         summaries = super().summarize(documents)
