@@ -35,9 +35,10 @@ def reproduce(
     out
         Each data set's run and report.html go to a folder of its name in this one.
     system
-        In place of bart, pegasus and t5; repeatable.
+        In place of bart, pegasus and t5; repeatable. In a path, {data} stands for cnndm or xsum,
+        so that t5:t5-{data} is the model that you trained for each.
     extractive
-        In place of matchsum and bertsumext; repeatable.
+        In place of matchsum and bertsumext; repeatable, and likewise.
     """
     from sumlens.api import paper
     from sumlens.metrics.presets import PRESETS
@@ -51,7 +52,7 @@ def reproduce(
     for name in sets:
         check_destination(out / name)
     runs = {}
-    for name, comparison in paper.reproduce(sets, system, extractive, options):
+    for name, comparison in paper.reproduce(sets, system or (), extractive or (), options):
         comparison.save(out / name)
         runs[name] = comparison.run
         note(f"{name}: {message}" for message in comparison.results.notes)
