@@ -18,7 +18,7 @@ _COMMANDS = {
     "compare": "Run summarizers, score them, and test the differences.",
     "report": "Render saved runs again.",
     "reproduce": "Run the whole study of Kumar and Gangadharaiah (2022).",
-    "train": "Train BertSumExt or MatchSum on your data.",
+    "train": "Train BertSumExt, MatchSum or T5 on your data.",
     "convert": "Convert an author's checkpoint to our format.",
     "study": "Prepare and analyze a human study.",
     "list": "List the systems, metrics, presets, data sets and languages.",

@@ -8,13 +8,12 @@ from cyclopts import Parameter
 from sumlens._support.terminal import tell
 from sumlens.cli.flags import FLAT
 from sumlens.errors import require
-from sumlens.models.extractive.card import Architecture
 from sumlens.options import Reading
-from sumlens.training.recipe import Recipe
+from sumlens.training.recipe import Recipe, Trainable
 
 
 def train(
-    model: Architecture,
+    system: Trainable,
     data: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
     /,
     *,
@@ -22,12 +21,12 @@ def train(
     recipe: Annotated[Recipe, FLAT] = Recipe(),  # noqa: B008 (it is frozen)
     reading: Annotated[Reading, FLAT] = Reading(),
 ) -> None:
-    """Train BertSumExt or MatchSum on your data.
+    """Train BertSumExt, MatchSum or T5 on your data.
 
     Parameters
     ----------
-    model
-        Which model to train.
+    system
+        Which to train. With --model, t5 is any encoder-decoder, such as BART.
     data
         Sources with references: a file or folder; or cnndm, xsum or an hf:// data set, of which
         the train split is read unless --split is given.
@@ -37,5 +36,5 @@ def train(
     require("torch", "neural", "Training")
     from sumlens.training.train import train
 
-    card = train(model, data, out, recipe, reading, lambda line: tell("train", line))
-    print(f"Saved {model}:{out} with {card.training and card.training.best}.")
+    card = train(system, data, out, recipe, reading, lambda line: tell("train", line))
+    print(f"Saved {system}:{out} with {card.training and card.training.best}.")

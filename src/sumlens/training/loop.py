@@ -18,15 +18,16 @@ from sumlens._support.progress import progress
 from sumlens.errors import SumlensError
 from sumlens.models.extractive.card import Check, Record
 from sumlens.training import labels
-from sumlens.training.tasks import E, Task
+from sumlens.training.task import E, Task
 
 STATE = "checkpoint-state.pt"
 _SAVE_SECONDS, _CHECK_STEPS = 120, 2000
 
 
 class Loop:
-    def __init__(self, task: Task[Any], record: Record, out: Path) -> None:
-        self.task, self.record, self.out, self.network = task, record, out, task.network
+    def __init__(self, task: Task[Any], record: Record, language: str, out: Path) -> None:
+        self.task, self.record, self.language, self.out = task, record, language, out
+        self.network = task.network
         self.weights = [weight for weight in self.network.parameters() if weight.requires_grad]
         self.optimizer = torch.optim.AdamW(self.weights, record.learning_rate, fused=True)
         self.step = 0
@@ -41,7 +42,7 @@ class Loop:
         references: labels.References,
         tell: Callable[[str], None],
     ) -> None:
-        """Train to the last step, and write the model whenever it validates better than before."""
+        """Train to the last step, and keep the weights whenever they validate best."""
         steps, size, saved = self.record.steps, self.record.batch_size, time.monotonic()
         batches = steps // self.record.epochs
         with progress("Training", steps) as advance:
@@ -65,29 +66,28 @@ class Loop:
         self.optimizer.param_groups[0]["lr"] = rate
         self.network.train()
         self.optimizer.zero_grad()
-        loss = self.task.loss(batch)
-        if not math.isfinite(loss.item()):
-            raise SumlensError(
-                f"The loss is {loss.item()}. Start over with a lower --learning-rate."
-            )
-        loss.backward()
+        loss = 0.0
+        for part in self.task.losses(batch):
+            part.backward()
+            loss += part.item()
+        if not math.isfinite(loss):
+            raise SumlensError(f"The loss is {loss}. Start over with a lower --learning-rate.")
         torch.nn.utils.clip_grad_norm_(self.weights, 1.0)
         self.optimizer.step()
-        self.losses.append(loss.item())
+        self.losses.append(loss)
         self.step += 1
 
     def _validate(self, examples: Sequence[E], references: labels.References) -> str:
         self.network.eval()
-        summaries = [[self.task.summary(example)] for example in examples]
-        scores = np.concatenate(labels.rouge(summaries, references, self.network.card.language))
+        summaries = [[summary] for summary in self.task.summaries(examples)]
+        scores = np.concatenate(labels.rouge(summaries, references, self.language))
         check = Check(self.step, *np.round([np.mean(self.losses), *scores.mean(0)], 6).tolist())
         better = self.record.best is None or check.mean > self.record.best.mean
         best = check if better else self.record.best
         self.record = replace(self.record, best=best, checks=(*self.record.checks, check))
-        self.network.card, self.losses = replace(self.network.card, training=self.record), []
+        self.losses = []
         if better:
-            self.network.save(self.out)
-        self.network.card.write(self.out)
+            self.task.keep(self.out)
         line = f"Step {check.step:,} of {self.record.steps:,}: {check}"
         return f"{line}, kept" if better else line
 
@@ -107,7 +107,6 @@ class Loop:
         state = torch.load(self.out / STATE, "cpu", weights_only=True)
         self.step, self.losses = state["step"], state["losses"]
         self.record = msgspec.convert(state["record"], Record)
-        self.network.card = replace(self.network.card, training=self.record)
         self.optimizer.load_state_dict(state["optimizer"])
         for weight, stored in zip(self.weights, state["weights"], strict=True):
             weight.data.copy_(stored)
