@@ -1,5 +1,7 @@
 """Parity with the sacrebleu package."""
 
+from itertools import permutations
+
 import pytest
 from sacrebleu.metrics import BLEU, CHRF
 
@@ -25,6 +27,27 @@ def test_the_corpus_score_and_signature_are_the_packages(sample, uneven):
     result = check(sample, summaries, references, chrf=CHRF(), sacrebleu=BLEU())
     one = BLEU(effective_order=True).sentence_score(summaries[1], sample[1]["references"])
     assert result.scores.filter(system="mine")["sacrebleu"][1] == pytest.approx(one.score / 100)
+
+
+def test_each_summarys_chrf_is_the_packages_on_short_and_odd_texts():
+    texts = [
+        "a",
+        "ab",
+        "a b a b a b a",
+        "Ab\u00a0c",
+        "été 🙂🙂",
+        "下雨了",
+        "abcde",
+        "aaaaaaaaaa",
+        "b\nab",
+    ]
+    data = [
+        {"references": list(pair), "systems": {f"s{at}": text for at, text in enumerate(texts)}}
+        for pair in permutations(texts, 2)
+    ]
+    found = sumlens.score(data, "chrf,written=true", allow_misaligned=True, language="en")
+    expected = [CHRF().sentence_score(text, row["references"]) for row in data for text in texts]
+    assert found["chrf"].to_list() == [one.score / 100 for one in expected]
 
 
 def test_on_published_outputs(rows):
