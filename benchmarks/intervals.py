@@ -80,7 +80,7 @@ def means(sample, size, repeats, trials):
     pairs = np.transpose(np.triu_indices(systems, 1))
     typical = np.nanmean(sample.values, axis=0)
     highest = typical > np.quantile(typical, 0.6)
-    slices = stats.against_rest(sample, highest, Design(np.arange(population), 0))
+    [slices] = stats.against_rest(sample, [highest], Design(np.arange(population), 0))
     for documents, design, random in draws(population, size, repeats, trials):
         at = random.integers(len(pairs))
         pair = pairs[at]
@@ -92,10 +92,10 @@ def means(sample, size, repeats, trials):
         tally.covers("Mean: covers", level, levels.mean[pair])
         tally.covers("Difference: covers", gap, gaps.difference[at])
         tally.rejects("Difference: false positives", null)
-        sliced = stats.against_rest(drawn, highest[documents], design)
+        [sliced] = stats.against_rest(drawn, [highest[documents]], design)
         tally.covers("Slice: covers", sliced, slices.difference[pair])
         inside = design.sources < max(2, size // 4)
-        tally.rejects("Slice: false positives", stats.against_rest(drawn, inside, design))
+        tally.rejects("Slice: false positives", *stats.against_rest(drawn, [inside], design))
     return tally.rates()
 
 

@@ -70,7 +70,7 @@ def test_the_same_rows_three_times_give_what_they_give_once(systems, pool):
         sample = Sample(ratio(*tiled), np.array(systems), (0, 1), tiled if pool else None, pool)
         design = Design(sources, 0)
         [(levels, gaps)] = compare([sample], design)
-        sliced = against_rest(sample, sources % 2 == 0, design)
+        [sliced] = against_rest(sample, [sources % 2 == 0], design)
         return np.concatenate([levels.mean, levels.low, levels.high, *gaps[:4], *sliced[:4]])
 
     assert repeated(3) == approx(repeated(1), rel=1e-7)
@@ -97,7 +97,7 @@ def test_an_interval_excludes_zero_exactly_when_its_test_rejects(kind, documents
     for sources in np.arange(documents), np.arange(documents) ** 2 // documents:
         design = Design(sources, 0)
         [(_, pairs)] = compare([sample], design)
-        for gaps in pairs, against_rest(sample, values.mean(axis=0) > values.mean(), design):
+        for gaps in pairs, *against_rest(sample, [values.mean(axis=0) > values.mean()], design):
             assert np.array_equal(gaps.p < 0.05, (gaps.low > 0) | (gaps.high < 0))
             # An end meets the difference only at the end of its range, as with all 1 less all 0.
             inner = np.abs(gaps.difference) != 1
@@ -208,7 +208,7 @@ def test_p_is_never_below_students_on_the_runs(runs, spread):
 def test_a_slice_has_welchs_statistic_and_the_smaller_sides_freedom():
     values, inside = scores(1), np.arange(60) < 20
     values[0, inside] *= 1.5
-    gaps = against_rest(Sample(values, np.arange(1)), inside, Design(np.arange(60), 0))
+    [gaps] = against_rest(Sample(values, np.arange(1)), [inside], Design(np.arange(60), 0))
     welch = stats.ttest_ind(values[0, :20], values[0, 20:], equal_var=False)
     assert (gaps.difference[0], gaps.n[0]) == approx(
         (values[0, :20].mean() - values[0, 20:].mean(), 20)
@@ -219,7 +219,7 @@ def test_a_slice_has_welchs_statistic_and_the_smaller_sides_freedom():
 def test_a_slice_with_a_row_of_every_source_is_paired_with_the_rest():
     a, b = scores(2)
     sample = Sample(np.concatenate([a, a + b - 0.4])[None], np.arange(1))
-    gaps = against_rest(sample, np.arange(120) < 60, Design(np.arange(120) % 60, 0))
+    [gaps] = against_rest(sample, [np.arange(120) < 60], Design(np.arange(120) % 60, 0))
     assert gaps.p[0] == approx(stats.ttest_1samp(b, 0.4).pvalue)
 
 
@@ -233,4 +233,4 @@ def test_what_is_undefined_stays_so(documents, pool):
     [(levels, gaps)] = compare([sample], design)
     assert (levels.n.tolist(), gaps.n.tolist()) == ([0, documents], [0])
     assert np.isnan([levels.mean[0], levels.low[0], *gaps.difference, *gaps.low, *gaps.p]).all()
-    assert np.isnan(against_rest(sample, np.ones(documents, bool), design)[:4]).all()
+    assert np.isnan(against_rest(sample, [np.ones(documents, bool)], design)[0][:4]).all()

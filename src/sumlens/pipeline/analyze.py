@@ -15,7 +15,7 @@ from sumlens.pipeline.budgets import budget_of
 from sumlens.pipeline.documents import number_sources
 from sumlens.pipeline.gate import Rule, judge
 from sumlens.pipeline.rates import error_rates, on_labels
-from sumlens.pipeline.significance import Levels, adjusted, failures, test_systems
+from sumlens.pipeline.significance import Levels, differences, failures, test_systems
 from sumlens.pipeline.slices import test_slices
 from sumlens.pipeline.verdict import reach_verdict
 from sumlens.results import About, Key, Results
@@ -45,7 +45,7 @@ def analyze(run: Run, matchup: Matchup | None = None, rules: Sequence[Rule] = ()
         data=data,
         references=corpus.reference_counts,
         systems=levels,
-        tests=adjusted(tests) if len(corpus) > 1 else [],
+        tests=differences(tests) if len(corpus) > 1 else [],
         # People judged the summaries as they were, not cut.
         agreement=[] if options.equal_length else agreement(run, design),
         groups=test_slices(run, sources),

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from itertools import product
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from sumlens.metrics.build import Measure
 from sumlens.pipeline.documents import number_sources
 from sumlens.pipeline.opponents import shared_rows
 from sumlens.pipeline.score import score
-from sumlens.pipeline.significance import adjusted, differences, sample
+from sumlens.pipeline.significance import Tested, differences, sample
 from sumlens.results import Baseline, Change
 from sumlens.results.results import plain_rows
 from sumlens.results.run import Run
@@ -108,22 +109,26 @@ def test_changes(matchup: Matchup) -> Baseline:
     if run is None:
         return Baseline(matchup.name, matchup.kind, 0, [])
     design = Design(number_sources(run.corpus), run.options.seed)
+    tests = []
+    details: list[dict[str, Any]] = []
+    for key, pair in product(run.keys, matchup.opponents.items()):
+        scores = _on_shared(sample(run, key, (sorted(run.systems[label]) for label in pair)))
+        [(levels, gaps)] = compare([scores], design)
+        [after], [before] = plain_rows([levels.mean])
+        tests.append(Tested(key, [pair], gaps))
+        details.append({"before": before, "after": after, "worst": _worst(run, key, scores)})
     changes = [
-        _change(run, key, pair, design) for key in run.keys for pair in matchup.opponents.items()
+        Change(**asdict(test), **detail)
+        for test, detail in zip(differences(tests), details, strict=True)
     ]
-    return Baseline(matchup.name, matchup.kind, len(run.corpus), adjusted(changes))
+    return Baseline(matchup.name, matchup.kind, len(run.corpus), changes)
 
 
-def _change(run: Run, key: str, pair: tuple[str, str], design: Design) -> Change:
-    scores = _on_shared(sample(run, key, (sorted(run.systems[label]) for label in pair)))
-    [(levels, gaps)] = compare([scores], design)
-    [test] = differences(key, [pair], gaps)
-    [after], [before] = plain_rows([levels.mean])
+def _worst(run: Run, key: str, scores: Sample) -> list[str]:
     candidate, baseline = (scores.values[scores.systems == side].mean(axis=0) for side in (0, 1))
     gains = (candidate - baseline) * (run.keys[key].sense if run.keys[key].judges else 0)
     worst = [row for row in np.argsort(gains, kind="stable")[:_WORST] if gains[row] < 0]
-    ids = [run.corpus.ids[row] for row in worst]
-    return Change(**asdict(test), before=before, after=after, worst=ids)
+    return [run.corpus.ids[row] for row in worst]
 
 
 def _on_shared(scores: Sample) -> Sample:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
-from typing import TypeVar
+from itertools import chain, combinations
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,10 +16,17 @@ from sumlens.results.run import Run
 from sumlens.stats import Design, Gaps, Sample, compare
 from sumlens.stats.significance import holm
 
-D = TypeVar("D", bound=Difference)
 K = TypeVar("K")
 Levels = dict[str, dict[str, Estimate]]
 """By label, then by key."""
+
+
+class Tested(NamedTuple):
+    """Some pairs of systems on one key, before the correction for the number of tests."""
+
+    key: str
+    pairs: Iterable[tuple[str, str]]
+    gaps: Gaps
 
 
 def members(run: Run, key: str) -> dict[str, list[str]]:
@@ -66,41 +73,36 @@ def sample(run: Run, key: str, systems: Iterable[Sequence[str]]) -> Sample:
     return replace(found, counts=counts, pool=METRICS[method.name].pool)
 
 
-def test_systems(run: Run, design: Design) -> tuple[Levels, list[Difference]]:
-    """Each system's level on each key, and the tests of all pairs, not yet adjusted."""
+def test_systems(run: Run, design: Design) -> tuple[Levels, list[Tested]]:
+    """Each system's level on each key, and the tests of all pairs."""
     levels: Levels = {run.corpus.system_of(name): {} for name in run.names}
-    tests = []
-    for key in run.keys:
-        systems = members(run, key)
-        [(means, gaps)] = compare([sample(run, key, systems.values())], design)
-        for label, figures in zip(systems, plain_rows(means), strict=True):
+    systems, tests = {key: members(run, key) for key in run.keys}, []
+    samples = (sample(run, key, held.values()) for key, held in systems.items())
+    for key, (means, gaps) in zip(systems, compare(samples, design), strict=True):
+        for label, figures in zip(systems[key], plain_rows(means), strict=True):
             levels[label][key] = Estimate(*figures)
-        tests += differences(key, combinations(systems, 2), gaps)
+        tests.append(Tested(key, combinations(systems[key], 2), gaps))
     return levels, tests
 
 
-def differences(key: str, pairs: Iterable[tuple[str, str]], gaps: Gaps) -> list[Difference]:
-    return [
-        Difference(a, b, key, difference, low, high, p, None, n, detectable)
-        for (a, b), (difference, low, high, p, n, detectable) in zip(
-            pairs, plain_rows(gaps), strict=True
-        )
-    ]
-
-
-def adjusted(tests: list[D]) -> list[D]:
+def differences(tests: list[Tested]) -> list[Difference]:
     """With Holm's correction over all the tests of each key."""
-    return adjusted_together({"": tests})[""]
+    return differences_together({"": tests})[""]
 
 
-def adjusted_together(families: Mapping[K, list[D]]) -> dict[K, list[D]]:
+def differences_together(families: Mapping[K, list[Tested]]) -> dict[K, list[Difference]]:
     """The same, over the tests of all these lists at once."""
     p_values = defaultdict(list)
-    for tests in families.values():
-        for test in tests:
-            p_values[test.metric].append(test.p)
-    corrected = {key: plain_rows([holm(np.array(p, float))]) for key, p in p_values.items()}
+    for test in chain.from_iterable(families.values()):
+        p_values[test.key].append(test.gaps.p)
+    adjusted = {key: plain_rows([holm(np.concatenate(p))]) for key, p in p_values.items()}
     return {
-        name: [replace(test, p_adjusted=next(corrected[test.metric])[0]) for test in tests]
+        name: [
+            Difference(a, b, key, difference, low, high, p, *next(adjusted[key]), n, detectable)
+            for key, pairs, gaps in tests
+            for (a, b), (difference, low, high, p, n, detectable) in zip(
+                pairs, plain_rows(gaps), strict=True
+            )
+        ]
         for name, tests in families.items()
     }

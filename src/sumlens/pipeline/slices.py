@@ -11,14 +11,14 @@ from sumlens.errors import InputError, unknown
 from sumlens.execution.blocks import map_blocks
 from sumlens.options import as_list
 from sumlens.pipeline.significance import (
-    adjusted_together,
-    differences,
+    Tested,
+    differences_together,
     members,
     sample,
     test_systems,
 )
 from sumlens.readers.tables.table import tidy
-from sumlens.results import Difference, Slice
+from sumlens.results import REFERENCE, Slice
 from sumlens.results.run import Run
 from sumlens.stats import Design, against_rest
 from sumlens.text import scan
@@ -27,6 +27,8 @@ MOST_SLICES = 100
 LENGTH, _BLANK, _REST = "length", "(none)", "the rest"
 _MOST_NUMBERS = 20
 """A column of more distinct numbers than this is cut into thirds."""
+_Place = tuple[str, str]
+"""A column, and one of its values."""
 
 
 def split(corpus: Corpus, name: str) -> dict[str, list[int]]:
@@ -68,28 +70,34 @@ def split(corpus: Corpus, name: str) -> dict[str, list[int]]:
 def test_slices(run: Run, sources: Ints) -> dict[str, dict[str, Slice]]:
     columns = {name: split(run.corpus, name) for name in as_list(run.options.by)}
     rows = {(name, value): held for name, parts in columns.items() for value, held in parts.items()}
-    levels, tests, contrasts = {}, {}, {}
+    levels, pairs = {}, {}
     for place, held in rows.items():
         design = Design(sources[held], run.options.seed)
-        levels[place], tests[place] = test_systems(run.take(held), design)
-        contrasts[place] = _against_rest(run, held, Design(sources, run.options.seed))
-    tests, contrasts = adjusted_together(tests), adjusted_together(contrasts)
+        levels[place], pairs[place] = test_systems(run.take(held), design)
+    tests = differences_together(pairs)
+    contrasts = differences_together(_against_rest(run, rows, sources)) if rows else {}
     groups: dict[str, dict[str, Slice]] = defaultdict(dict)
     for place, held in rows.items():
         groups[place[0]][place[1]] = Slice(len(held), levels[place], tests[place], contrasts[place])
     return dict(groups)
 
 
-def _against_rest(run: Run, rows: list[int], design: Design) -> list[Difference]:
-    inside = np.isin(np.arange(len(run.corpus)), rows)
-    found = []
+def _against_rest(
+    run: Run, slices: dict[_Place, list[int]], sources: Ints
+) -> dict[_Place, list[Tested]]:
+    design, every = Design(sources, run.options.seed), np.arange(len(run.corpus))
+    parts = {
+        place: np.isin(every, rows) for place, rows in slices.items() if len(rows) < len(every)
+    }
+    found: dict[_Place, list[Tested]] = {place: [] for place in slices}
     for name, key in run.keys.items():
-        if key.shown and key.judges and not inside.all():
+        if key.shown and key.judges:
             systems = {
-                label: held for label, held in members(run, name).items() if label in run.systems
+                label: held for label, held in members(run, name).items() if label != REFERENCE
             }
-            gaps = against_rest(sample(run, name, systems.values()), inside, design)
-            found += differences(name, ((label, _REST) for label in systems), gaps)
+            tested = against_rest(sample(run, name, systems.values()), parts.values(), design)
+            for place, gaps in zip(parts, tested, strict=True):
+                found[place].append(Tested(name, [(label, _REST) for label in systems], gaps))
     return found
 
 

@@ -227,7 +227,7 @@ class Results:
         return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"
 
 
-def plain_rows(columns: Iterable[Any]) -> Iterator[list[Any]]:
+def plain_rows(columns: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
     """The rows across NumPy arrays as a record's fields: Python's numbers, and None for NaN."""
-    for row in zip(*(column.tolist() for column in columns), strict=True):
-        yield [None if value != value else value for value in row]
+    plain = ([None if value != value else value for value in one.tolist()] for one in columns)
+    return zip(*plain, strict=True)

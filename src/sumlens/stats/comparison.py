@@ -1,8 +1,8 @@
 """The level of each system, the gap between every two, and that between a slice and the rest."""
 
 import math
-from collections.abc import Sequence
-from itertools import combinations, pairwise
+from collections.abc import Iterable
+from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -48,24 +48,28 @@ class _Seeds(NamedTuple):
     shared_variance: float
 
 
-def compare(samples: Sequence[Sample], design: Design) -> list[tuple[Levels, Gaps]]:
+def compare(samples: Iterable[Sample], design: Design) -> list[tuple[Levels, Gaps]]:
     """For each sample: its systems, and their pairs in the order of `itertools.combinations`."""
-    compared = []
+    levels, pairs = [], []
     for sample in samples:
         systems = _systems(sample, design)
         seeds = [_seeds(system.whole) for system in systems]
         sides = list(zip(systems, seeds, strict=True))
-        found, n = _columns([_level(*side) for side in sides])
+        found, n = _columns(_array([_level(*side) for side in sides]))
         std = np.array([system.std for system in systems])
         seed_std = np.sqrt([runs.variance for runs in seeds])
-        levels = Levels(found.value, std, *level_interval(found), n, seed_std)
-        compared.append((levels, _gaps([_pair(*a, *b) for a, b in combinations(sides, 2)])))
-    return compared
+        levels.append(Levels(found.value, std, *level_interval(found), n, seed_std))
+        pairs.append(_array([_pair(*a, *b) for a, b in combinations(sides, 2)]))
+    return list(zip(levels, _gaps(pairs), strict=True))
 
 
-def against_rest(sample: Sample, inside: Bools, design: Design) -> Gaps:
-    """Each system's score `inside` less that on the other documents. `n` counts those inside."""
-    return _gaps([_slice(system, inside) for system in _systems(sample, design)])
+def against_rest(sample: Sample, slices: Iterable[Bools], design: Design) -> list[Gaps]:
+    """For each slice: each system's score inside it less that on the other documents.
+
+    `n` counts those inside.
+    """
+    systems = _systems(sample, design)
+    return _gaps([_array([_slice(system, inside) for system in systems]) for inside in slices])
 
 
 def _systems(sample: Sample, design: Design) -> list[System]:
@@ -187,15 +191,23 @@ def _pooled(a_variance: float, a_count: float, b_variance: float, b_count: float
     return unit * (1 / a_count + 1 / b_count)
 
 
-def _columns(rows: list[_Row]) -> tuple[Estimates, Ints]:
-    *columns, n = np.array(rows, float).reshape(-1, len(Estimates._fields) + 1).T.copy()
+def _array(rows: list[_Row]) -> Floats:
+    return np.array(rows, float).reshape(-1, len(Estimates._fields) + 1)
+
+
+def _columns(rows: Floats) -> tuple[Estimates, Ints]:
+    *columns, n = rows.T.copy()
     return Estimates(*columns), n.astype(int)
 
 
-def _gaps(rows: list[_Row]) -> Gaps:
-    found, n = _columns(rows)
+def _gaps(tables: list[Floats]) -> list[Gaps]:
+    """All are tested in one call, which takes about as long for a few rows as for a hundred."""
+    found, n = _columns(np.concatenate([_array([]), *tables]))
     difference, low, high, p, detectable = gap_test(found)
-    return Gaps(difference, low, high, p, n, detectable)
+    return [
+        Gaps(*(column[begin:end] for column in (difference, low, high, p, n, detectable)))
+        for begin, end in pairwise(accumulate(map(len, tables), initial=0))
+    ]
 
 
 @kernel

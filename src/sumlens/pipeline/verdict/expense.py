@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sumlens._support.kernels import Floats
-from sumlens.pipeline.significance import differences
+from sumlens.pipeline.significance import Tested, differences
 from sumlens.results import Difference
 from sumlens.results.results import plain_rows
 from sumlens.results.run import Run
@@ -22,7 +22,7 @@ def test_expense(run: Run, pair: tuple[str, str], design: Design) -> list[Differ
     tests = []
     for measure in (measure for measure in known[0] if all(measure in one for one in known)):
         [(_, gaps)] = compare([Sample(np.array([one[measure] for one in known]), owners)], design)
-        tests += differences(measure, [pair], gaps)
+        tests += differences([Tested(measure, [pair], gaps)])
     adjusted = plain_rows([holm(np.array([test.p for test in tests], float))])
     return [replace(test, p_adjusted=p) for test, [p] in zip(tests, adjusted, strict=True)]
 
