@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
+import shlex
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from importlib.resources import files
@@ -15,30 +18,39 @@ import pytest
 from distributed import Client
 
 import sumlens
-from sumlens.errors import SumlensError
+from sumlens.errors import InputError, SumlensError
 from sumlens.execution import cache, map_batches
 from sumlens.execution.folders import Folder
-from sumlens.models.encoders.embedding import Embedder
 from sumlens.options import Running
+from sumlens.results import frames
 
 CONNECT = "distributed.comm.timeouts.connect"
 LOCAL = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+MANUAL = (Path(__file__).parents[2] / "docs" / "scale.md").read_text("utf-8")
+NLI = "cross-encoder/nli-MiniLM2-L6-H768"
+
+
+def documented(start, address):
+    """The arguments of the manual's first such command, for a scheduler at that address."""
+    line = re.search(rf"^{start} .*", MANUAL, re.MULTILINE)[0]
+    line = line.replace("10.0.0.1", "127.0.0.1").replace("8786", address.rpartition(":")[2])
+    return shlex.split(line, comments=True)[1:]
 
 
 @contextmanager
 def start_cluster(home, workers):
-    def start(command, *arguments):
+    def start(command, address, *more):
         return subprocess.Popen(
-            [sys.executable, "-m", f"distributed.cli.dask_{command}", *LOCAL, *arguments],
+            [sys.executable, "-m", "dask", *documented(command, address), *LOCAL, *more],
             cwd=home,
-            env=os.environ | {"SUMLENS_CACHE": str(home / "cache"), "OMP_NUM_THREADS": "1"},
+            env=os.environ | {"SUMLENS_CACHE": str(home / "cache")},
         )
 
-    where = f"--scheduler-file={home / 'scheduler.json'}"
-    processes = [start("scheduler", where, "--port=0")]
-    processes += [start("worker", where, "--no-nanny", "--nthreads=2") for _ in range(workers)]
+    where = home / "scheduler.json"
+    processes = [start("dask scheduler", ":0", f"--scheduler-file={where}")]
     try:
-        with Client(scheduler_file=home / "scheduler.json", set_as_default=False) as client:
+        with Client(scheduler_file=where, set_as_default=False) as client:
+            processes += [start("dask worker", client.scheduler.address) for _ in range(workers)]
             client.wait_for_workers(workers, timeout=120)
             yield client, processes
     finally:
@@ -82,13 +94,59 @@ def test_the_numbers_equal_local_ones_and_a_worker_loads_a_model_once(client):
     assert max(loads.values()) == 1
 
 
-def test_embeddings_equal_local_ones(client):
-    local, remote = (
-        Embedder("sentence-transformers/all-MiniLM-L6-v2", Running(no_cache=True, scheduler=where))
-        for where in (None, client)
+def test_the_manuals_workers_have_the_threads_and_memory_of_a_local_run(client):
+    def threads():
+        import torch
+
+        return torch.get_num_threads(), os.getenv("OMP_NUM_THREADS"), os.getenv("MKL_NUM_THREADS")
+
+    assert set(client.run(threads).values()) == {threads()}
+    assert not any(worker["memory_limit"] for worker in client.scheduler_info()["workers"].values())
+
+
+def test_the_manuals_command_gives_the_local_scores_of_functions_and_models(
+    client, cli, sample, tmp_path
+):
+    mine, data = tmp_path / "mine.py", tmp_path / "data.jsonl"
+    mine.write_text(
+        "import os\n"
+        "def shared(summary, source): return len({*summary.split()} & {*source.split()}), 'Words.'\n"
+        "def process(summary): return os.getpid()\n"
     )
-    assert local.signature == remote.signature
-    assert (local.embed(["Rain fell.", "Go."]) == remote.embed(["Rain fell.", "Go."])).all()
+    rows = (
+        {"source": row["source"][:400], "reference": row["references"][0]}
+        | {"key_facts": row["references"][1].splitlines()[:1]}
+        for row in sample[:2]
+    )
+    data.write_text("\n".join(map(json.dumps, rows)))
+    scheduler = documented("sumlens compare", client.scheduler.address)[-2:]
+    metrics = [f"py:{mine}:shared", f"py:{mine}:process", f"facts:{NLI},precision=float32"]
+    metrics += [f"support:{NLI},precision=float32", f"bertscore:{NLI},layer=2"]
+    asked = [word for metric in metrics for word in ("-m", metric)]
+    asked += ["-s", "kl", "--extractive=lead", "--encoder=sentence-transformers/all-MiniLM-L6-v2", "--no-cache"]
+    for name, where in {"local": [], "remote": scheduler}.items():
+        done = cli("compare", data, *asked, *where, "--out", tmp_path / name)
+        assert done.code == 0, done.err
+    local, remote = (sumlens.load(tmp_path / name) for name in ("local", "remote"))
+    assert set(remote.scores["process"]) <= set(client.run(os.getpid).values())
+    assert remote.scores.drop("process").equals(local.scores.drop("process"))
+    assert remote.summaries.equals(local.summaries)
+    assert frames.pairs(remote.run).equals(frames.pairs(local.run))
+    assert remote.results.signature == local.results.signature
+    assert {"facts", "support", "bertscore"} < set(local.results.keys)
+    assert local.run.pairs
+
+
+def test_a_function_that_cannot_reach_a_worker_is_refused_with_the_cause(client, sample, tmp_path):
+    lock = threading.Lock()
+    with pytest.raises(InputError, match="cannot be sent to a worker.*lock"):
+        sumlens.score(sample, {"held": lambda summary: lock.locked()}, scheduler=client)
+    (tmp_path / "only_here.py").write_text("def count(text): return len(text)")
+    (tmp_path / "mine.py").write_text(
+        "import only_here\ndef f(summary): return only_here.count(summary)"
+    )
+    with pytest.raises(SumlensError, match="A worker lacks the module only_here"):
+        sumlens.score(sample, f"py:{tmp_path / 'mine.py'}:f", scheduler=client)
 
 
 def test_a_folder_is_sent_to_the_workers_that_lack_it(client, tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import pickle
 import sys
 import warnings
 from collections import deque
@@ -66,8 +67,8 @@ def _connect(scheduler: Any) -> Iterator[Any]:
         yield (client := _open(scheduler) if isinstance(scheduler, str) else scheduler)
     except distributed.KilledWorker as error:
         raise SumlensError(
-            "One batch killed several workers in turn: give them more memory. "
-            "What was finished is cached."
+            "One batch killed several workers in turn: give them more memory, and start them with "
+            "--memory-limit 0. What was finished is cached."
         ) from error
     except Exception as error:
         # Which error a lost scheduler causes depends on what the client was doing just then.
@@ -110,7 +111,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def _pickle(value: object) -> bytes:
     """Dask gets only bytes, as it would search lists and tuples for its own keys and tasks."""
-    _Pickler(buffer := io.BytesIO()).dump(value)
+    try:
+        _Pickler(buffer := io.BytesIO()).dump(value)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f"A function holds something that cannot be sent to a worker ({error}). Create that "
+            "inside the function, or drop --scheduler."
+        ) from error
     return buffer.getvalue()
 
 

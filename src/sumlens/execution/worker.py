@@ -35,7 +35,13 @@ def run(version: str, task: bytes, batch: bytes) -> list[bytes] | Needs:
 
 @lru_cache(maxsize=1)
 def _unpickle(task: bytes) -> Any:
-    return pickle.loads(task)
+    try:
+        return pickle.loads(task)
+    except ModuleNotFoundError as error:
+        raise SumlensError(
+            f"A worker lacks the module {error.name}: install it there, or add its folder to the "
+            "worker's PYTHONPATH."
+        ) from error
 
 
 def write(folder: Folder, name: str, start: int, part: bytes, dask_worker: Any) -> None:
