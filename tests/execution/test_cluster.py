@@ -110,7 +110,7 @@ def test_the_manuals_command_gives_the_local_scores_of_functions_and_models(
     mine, data = tmp_path / "mine.py", tmp_path / "data.jsonl"
     mine.write_text(
         "import os\n"
-        "def shared(summary, source): return len({*summary.split()} & {*source.split()}), 'Words.'\n"
+        "def shared(summary, source): return source.count(summary[:9]), 'Counted.'\n"
         "def process(summary): return os.getpid()\n"
     )
     rows = (
@@ -123,7 +123,8 @@ def test_the_manuals_command_gives_the_local_scores_of_functions_and_models(
     metrics = [f"py:{mine}:shared", f"py:{mine}:process", f"facts:{NLI},precision=float32"]
     metrics += [f"support:{NLI},precision=float32", f"bertscore:{NLI},layer=2"]
     asked = [word for metric in metrics for word in ("-m", metric)]
-    asked += ["-s", "kl", "--extractive=lead", "--encoder=sentence-transformers/all-MiniLM-L6-v2", "--no-cache"]
+    asked += ["-s", "kl", "--extractive=lead", "--no-cache"]
+    asked += ["--encoder=sentence-transformers/all-MiniLM-L6-v2"]
     for name, where in {"local": [], "remote": scheduler}.items():
         done = cli("compare", data, *asked, *where, "--out", tmp_path / name)
         assert done.code == 0, done.err
@@ -139,7 +140,7 @@ def test_the_manuals_command_gives_the_local_scores_of_functions_and_models(
 
 def test_a_function_that_cannot_reach_a_worker_is_refused_with_the_cause(client, sample, tmp_path):
     lock = threading.Lock()
-    with pytest.raises(InputError, match="cannot be sent to a worker.*lock"):
+    with pytest.raises(InputError, match=r"cannot be sent to a worker.*lock"):
         sumlens.score(sample, {"held": lambda summary: lock.locked()}, scheduler=client)
     (tmp_path / "only_here.py").write_text("def count(text): return len(text)")
     (tmp_path / "mine.py").write_text(

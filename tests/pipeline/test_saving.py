@@ -60,7 +60,7 @@ def test_a_full_disk_leaves_the_earlier_run_whole(result, tmp_path, monkeypatch)
     def full(*_, **__):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(pl.DataFrame, "write_parquet", full)
+    monkeypatch.setattr(pl.LazyFrame, "sink_parquet", full)
     with pytest.raises(sumlens.SumlensError, match="No space left"):
         result.save(tmp_path / "run")
     assert contents(tmp_path) == before

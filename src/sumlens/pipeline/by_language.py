@@ -20,19 +20,12 @@ def by_language(
         return work(next(iter(languages)), None)
     parts = [work(code, rows) for code, rows in languages.items()]
     order = np.argsort(np.concatenate(list(languages.values())))
-    joined = {}
-    for name, column in join(parts).items():
-        joined[name] = (
-            column[order] if isinstance(column, np.ndarray) else [column[at] for at in order]
-        )
-    return joined
-
-
-def join(parts: list[dict[K, Any]]) -> dict[K, Any]:
-    """Each column, an array or a list, of all the parts end to end. The parts are emptied."""
-    joined = {}
+    joined: dict[K, Any] = {}
     for name in list(parts[0]):
         pieces = [part.pop(name) for part in parts]
-        is_array = isinstance(pieces[0], np.ndarray)
-        joined[name] = np.concatenate(pieces) if is_array else list(chain.from_iterable(pieces))
+        if isinstance(pieces[0], np.ndarray):
+            joined[name] = np.concatenate(pieces)[order]
+        else:
+            column = list(chain.from_iterable(pieces))
+            joined[name] = [column[at] for at in order]
     return joined

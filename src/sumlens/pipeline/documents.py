@@ -1,9 +1,11 @@
 """Which documents a run scores: the same ones for every system."""
 
+import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -98,9 +100,9 @@ def number_sources(corpus: Corpus) -> Ints:
     texts = corpus.sources or [" ".join(texts) for texts in corpus.references or ()] or corpus.ids
     # Most sources differ in their first letters, which spares reading them whole.
     openings = [_letters(text[: 4 * _OPENING])[:_OPENING] for text in texts]
-    counts, numbers = Counter(openings), dict[object, int]()
+    counts, numbers, identify = Counter(openings), dict[object, int](), cache(_hash_of_letters)
     identities = (
-        (_letters(text) if counts[opening] > 1 else None) or row
+        (identify(text) if counts[opening] > 1 else None) or row
         for row, (text, opening) in enumerate(zip(texts, openings, strict=True))
     )
     return np.array([numbers.setdefault(identity, len(numbers)) for identity in identities])
@@ -108,6 +110,11 @@ def number_sources(corpus: Corpus) -> Ints:
 
 def _letters(text: str) -> str:
     return "".join(text.split()).lower()
+
+
+def _hash_of_letters(text: str) -> bytes:
+    letters = _letters(text).encode(errors="surrogatepass")
+    return letters and hashlib.sha256(letters).digest()
 
 
 def _keep(run: Run, rows: list[int]) -> Run:

@@ -1,5 +1,6 @@
 """The second step: each summary's body, and its scores."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ from sumlens.metrics.block import Block, interleave
 from sumlens.metrics.build import Measure, in_order
 from sumlens.metrics.presets import preset
 from sumlens.pipeline.budgets import score_budgets
-from sumlens.pipeline.by_language import by_language, join
+from sumlens.pipeline.by_language import by_language
 from sumlens.pipeline.equal_length import cut_to_equal_length
 from sumlens.pipeline.opponents import baseline_bodies
 from sumlens.pipeline.summarize import documents, field_columns, time_alone
@@ -109,7 +110,7 @@ def _score_blocks(
     wanted = [name for summarizer in summarizers.values() for name in summarizer.fields]
     fields = field_columns(corpus, wanted + [name for m in measures for name in m.metric.fields])
 
-    def work(rows: slice) -> Columns:
+    def work(rows: slice) -> Scores:
         batch = documents(corpus, rows, language, fields)
         texts = {name: column[rows] for name, column in ready.items()}
         for name, summarizer in summarizers.items():
@@ -119,17 +120,35 @@ def _score_blocks(
         refusals = np.zeros(len(written), bool)
         refusals[block.refusals] = True
         found: dict[str, Any] = {_BODY: block.summaries, _REFUSAL: refusals.reshape(block.shape)}
+        if quick:
+            found[_WRITTEN] = written
         for measure in measures:
             found |= measure.score(block)
-        return _by_name(names, found) | {(name, _WRITTEN): texts[name] for name in summarizers}
+        return found
 
     texts = list(ready.values())
     if corpus.sources and (quick or any(m.metric.needs == "source" for m in measures)):
         texts.append(corpus.sources)
     if corpus.references:
         texts.append(part.written(REFERENCE))
-    columns = join(list(map_blocks(work, texts, "Scoring")))
+    columns = _by_name(names, _gather(map_blocks(work, texts, "Scoring"), len(corpus)))
     return columns | {(name, _REFUSAL): np.array(part.refusals[name]) for name in names if cut}
+
+
+def _gather(blocks: Iterable[Scores], documents: int) -> Scores:
+    """Each block goes into its place as it comes: to join them at the end takes twice the room."""
+    whole: dict[str, Any] = {}
+    filled = Counter[str]()
+    for scores in blocks:
+        for key, values in scores.items():
+            if not isinstance(values, np.ndarray):
+                whole.setdefault(key, []).extend(values)
+                continue
+            if key not in whole:
+                whole[key] = np.empty((documents, values.shape[1]), order="F")
+            whole[key][filled[key] : filled[key] + len(values)] = values
+            filled[key] += len(values)
+    return whole
 
 
 def _score_whole(
@@ -183,7 +202,8 @@ def _with_texts(
     run: Run, names: list[str], quick: Mapping[str, Summarizer], columns: Columns
 ) -> Run:
     """Moves the texts out of `columns`."""
-    texts = run.corpus.systems | {name: columns.pop((name, _WRITTEN)) for name in quick}
+    written = {name: columns.pop((name, _WRITTEN), []) for name in names}
+    texts = run.corpus.systems | {name: written[name] for name in quick}
     origins = dict(run.origins)
     for name, summarizer in quick.items():
         # Timed only beside a costly system, so that runs without one are equal to the byte.
@@ -194,7 +214,7 @@ def _with_texts(
         corpus=replace(run.corpus, systems=texts),
         origins=origins,
         bodies={name: columns.pop((name, _BODY)) for name in names},
-        refusals={name: columns.pop((name, _REFUSAL)).tolist() for name in names},
+        refusals={name: columns.pop((name, _REFUSAL)).astype(bool).tolist() for name in names},
     )
 
 

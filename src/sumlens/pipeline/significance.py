@@ -52,24 +52,25 @@ def sample(run: Run, key: str, systems: Iterable[Sequence[str]]) -> Sample:
     names = [name for repeats in systems for name in repeats]
     failed = failures(run, key, run.origins)
 
-    def stack(column: str, undefined: float) -> Floats:
+    def stack(column: str) -> Floats:
         values = np.stack([run.scores[name][column] for name in names])
-        values[:, failed] = undefined
+        values[:, failed] = np.nan
         return values
 
     about = run.keys[key]
     low, high = about.bounds
     found = Sample(
-        stack(key, np.nan),
+        stack(key),
         np.arange(len(systems)).repeat(list(map(len, systems))),
         (-np.inf if low is None else low, np.inf if high is None else high),
     )
     if about.covariate:
-        return replace(found, covariate=stack(about.covariate, np.nan))
+        return replace(found, covariate=stack(about.covariate))
     if not about.counts:
         return found
     [method] = (method for method in run.methods.values() if key in method.keys)
-    counts = np.stack([stack(column, 0) for column in about.counts])
+    counts = np.array([[run.scores[name][column] for name in names] for column in about.counts])
+    counts[..., failed] = 0
     return replace(found, counts=counts, pool=METRICS[method.name].pool)
 
 
@@ -98,7 +99,7 @@ def differences_together(families: Mapping[K, list[Tested]]) -> dict[K, list[Dif
     adjusted = {key: plain_rows([holm(np.concatenate(p))]) for key, p in p_values.items()}
     return {
         name: [
-            Difference(a, b, key, difference, low, high, p, *next(adjusted[key]), n, detectable)
+            Difference(a, b, key, difference, low, high, p, next(adjusted[key])[0], n, detectable)
             for key, pairs, gaps in tests
             for (a, b), (difference, low, high, p, n, detectable) in zip(
                 pairs, plain_rows(gaps), strict=True

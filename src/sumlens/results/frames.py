@@ -35,7 +35,7 @@ EVIDENCE: dict[str, Any] = {
     "evidence": pl.List(pl.Struct({"sentence": pl.String, "passages": pl.List(_PLACE)})),
 }
 """The fields of a `Score` that become a column KEY_FIELD, where any summary has them."""
-_CHUNK = 2000
+ROWS = 10_000
 
 
 def documents(run: Run) -> pl.DataFrame:
@@ -59,28 +59,40 @@ def documents(run: Run) -> pl.DataFrame:
 def summaries(run: Run) -> pl.DataFrame:
     """A system's rows stand together."""
     check_polars("The table of summaries")
-    ids, parts = pl.Series(run.corpus.ids, dtype=pl.String), []
+    return pl.concat(summaries_in_parts(run))
+
+
+def summaries_in_parts(run: Run) -> Iterator[pl.DataFrame]:
+    """That table, a few rows at a time. Each part has all of its columns."""
+    labels = _labels(run)
+    evidence = [{column.name: column for column in _evidence(run, name)} for name in run.names]
+    absent = {
+        title: pl.lit(None, column.dtype) for told in evidence for title, column in told.items()
+    }
     for at, name in enumerate(run.names):
+        whose = {column: pl.lit(cells[at], pl.String) for column, cells in labels.items()}
         written, details = run.written(name), run.details.get(name)
-        text, bodies = _strings(written), run.bodies[name]
-        changed = [row for row, body in enumerate(bodies) if body != written[row]]
-        body = text.clone().scatter(changed, [bodies[row] for row in changed]) if changed else text
-        whose = {column: pl.lit(cells[at], pl.String) for column, cells in _labels(run).items()}
-        parts.append(
-            pl.DataFrame({"id": ids})
-            .with_columns(**whose, text=text, body=body)
-            .with_columns(
-                pl.Series("refusal", run.refusals[name], pl.Boolean),
-                *(
-                    pl.Series(field, [getattr(detail, field) for detail in details], kind)
-                    if details
-                    else pl.lit(None, kind).alias(field)
-                    for field, kind in DETAILS.items()
-                ),
-                *_evidence(run, name),
+        for first in range(0, len(written), ROWS):
+            rows = slice(first, first + ROWS)
+            yield (
+                pl.DataFrame({"id": run.corpus.ids[rows]}, {"id": pl.String})
+                .with_columns(**whose, **_texts(written[rows], run.bodies[name][rows]))
+                .with_columns(
+                    pl.Series("refusal", run.refusals[name][rows], pl.Boolean),
+                    *(
+                        pl.Series(field, [getattr(one, field) for one in details[rows]], kind)
+                        if details
+                        else pl.lit(None, kind).alias(field)
+                        for field, kind in DETAILS.items()
+                    ),
+                    **absent | {title: column[rows] for title, column in evidence[at].items()},
+                )
             )
-        )
-    return pl.concat(parts, how="diagonal")
+
+
+def _texts(written: list[str], bodies: list[str]) -> dict[str, pl.Series]:
+    text = _strings(written)
+    return {"text": text, "body": text if bodies == written else _strings(bodies)}
 
 
 def scores(run: Run) -> pl.DataFrame:
@@ -215,15 +227,9 @@ def _quoted(score: Score, source: str) -> list[dict[str, Any]]:
 
 
 def _strings(texts: Sequence[str | None]) -> pl.Series:
-    """Through bytes, a chunk at a time: else Python keeps a UTF-8 copy of every text for good."""
-    chunks = (
-        [
-            text if text is None else text.encode(errors="replace")
-            for text in texts[at : at + _CHUNK]
-        ]
-        for at in range(0, len(texts), _CHUNK)
-    )
-    return pl.concat(pl.Series(chunk, dtype=pl.Binary).cast(pl.String) for chunk in chunks)
+    """Through bytes: else Python keeps a UTF-8 copy of every text for good."""
+    encoded = [text if text is None else text.encode(errors="replace") for text in texts]
+    return pl.Series(encoded, dtype=pl.Binary).cast(pl.String)
 
 
 def _lists(references: Sequence[tuple[str, ...]]) -> pl.Series:

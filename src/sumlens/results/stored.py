@@ -1,16 +1,19 @@
 """A run's folder. docs/formats.md describes its files."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from sumlens._support.forking import check_polars
+from sumlens._support.kernels import Floats
 from sumlens.corpus import Corpus
 from sumlens.errors import InputError, SumlensError
 from sumlens.options import Options, Running, Scoring, as_list
@@ -21,12 +24,9 @@ from sumlens.results.run import Detail, Method, Origin, PairMethod, Run
 from sumlens.text import Presplit
 
 _RESULTS, _STATE, _DROPPED = "results.json", "run.json", "dropped.jsonl"
-_TABLES = {
-    "documents": frames.documents,
-    "summaries": frames.summaries,
-    "scores": frames.scores,
-    "pairs": frames.pairs,
-}
+_TABLES = ("documents", "summaries", "scores", "pairs")
+_PART = 4_000_000
+"""A table is written in parts of about so many bytes, so that none is held twice."""
 _OF_THIS_MACHINE = ("no_cache", "scheduler")
 Tables = dict[str, pl.DataFrame]
 
@@ -65,9 +65,8 @@ def save(run: Run, folder: Path, extras: Mapping[str, str]) -> None:
     results = replace(run.results, format=FORMAT)
     try:
         with writing(folder, _is_replaceable) as staged:
-            for name, table in _TABLES.items():
-                path = staged / f"{name}.parquet"
-                _as_stored(table(run)).write_parquet(path, compression="lz4", row_group_size=10_000)
+            for name, parts in zip(_TABLES, _tables(run), strict=True):
+                _write(iter(parts), staged / f"{name}.parquet")
             (staged / _STATE).write_bytes(msgspec.json.encode(_state(run), enc_hook=_plain))
             texts = {**extras, _DROPPED: "".join(run.dropped), _RESULTS: results.to_json()}
             for name, text in texts.items():
@@ -85,9 +84,10 @@ def load(folder: Path, upgrade: Upgrade) -> Run:
         if stamp.format > FORMAT:
             raise InputError(f"{folder} has format {stamp.format}: it needs a newer Sumlens.")
         results = msgspec.json.decode(locate(_RESULTS).read_bytes(), type=Results)
-        tables = {name: pl.read_parquet(locate(f"{name}.parquet"), glob=False) for name in _TABLES}
+        tables = {name: pl.scan_parquet(locate(f"{name}.parquet"), glob=False) for name in _TABLES}
         if stamp.format == 1:
-            return _assemble(*upgrade(results, tables))
+            results, state, made = upgrade(results, {n: t.collect() for n, t in tables.items()})
+            return _assemble(results, state, {name: table.lazy() for name, table in made.items()})
         state = msgspec.json.decode(locate(_STATE).read_bytes(), type=State)
         dropped = locate(_DROPPED).read_text("utf-8").splitlines(keepends=True)
         return replace(_assemble(results, state, tables), dropped=tuple(dropped))
@@ -126,10 +126,28 @@ def _refusing_damage(folder: Path) -> Iterator[None]:
         raise InputError(f"The run in {folder} is damaged: {error}") from error
 
 
+def _tables(run: Run) -> Iterator[Iterable[pl.DataFrame]]:
+    def parts(size: int) -> Iterator[Run]:
+        rows = range(len(run.corpus))
+        step = max(1, _PART * len(rows) // size)
+        return (run.take(rows[at : at + step]) for at in rows[::step])
+
+    numbers = sum(column.nbytes for columns in run.scores.values() for column in columns.values())
+    yield map(frames.documents, parts(sum(map(len, run.corpus.sources or run.corpus.ids)) + 1))
+    yield map(_as_stored, frames.summaries_in_parts(run))
+    yield map(frames.scores, parts(numbers))
+    yield [frames.pairs(run)]
+
+
+def _write(parts: Iterator[pl.DataFrame], path: Path) -> None:
+    first = next(parts)
+    table = register_io_source(lambda *query: chain([first], parts), schema=first.schema)
+    rows = min(frames.ROWS, 1 + _PART * len(first) // (1 + int(first.estimated_size())))
+    table.sink_parquet(path, compression="lz4", row_group_size=rows)
+
+
 def _as_stored(table: pl.DataFrame) -> pl.DataFrame:
     """A body that is the whole text is stored as null, or most runs would be twice the size."""
-    if table.schema.get("body") != pl.String:
-        return table
     return table.with_columns(body=pl.when(pl.col("body") != pl.col("text")).then("body"))
 
 
@@ -157,7 +175,7 @@ def _state(run: Run) -> State:
     return State(options, run.origins, run.methods, run.pair_method, run.text_rules, rest)
 
 
-def _assemble(results: Results, state: State, tables: Tables) -> Run:
+def _assemble(results: Results, state: State, tables: dict[str, pl.LazyFrame]) -> Run:
     run = Run(
         _corpus(tables["documents"], state.corpus),
         Options(**state.options),
@@ -168,19 +186,16 @@ def _assemble(results: Results, state: State, tables: Tables) -> Run:
         pair_method=state.pair_method,
         analysis=results,
     )
-    names, count = (
-        [*state.origins, *([REFERENCE] if run.corpus.references else [])],
-        len(run.corpus),
-    )
-    if {len(tables["summaries"]), len(tables["scores"])} != {len(names) * count}:
+    names = [*state.origins, *([REFERENCE] if run.corpus.references else [])]
+    count = len(run.corpus)
+    if {_length(tables["summaries"]), _length(tables["scores"])} != {len(names) * count}:
         raise KeyError("its tables differ in length")
+    scores = _scores(tables["scores"], len(names))
     for at, name in enumerate(names):
-        summaries = tables["summaries"].slice(at * count, count)
-        scores = tables["scores"].gather_every(len(names), at)
-        _restore(run, name, summaries, scores)
-    for (system, against), rows in (
-        tables["pairs"].partition_by("system", "against", as_dict=True).items()
-    ):
+        summaries = tables["summaries"].slice(at * count, count).collect()
+        _restore(run, name, summaries, {column: values[at] for column, values in scores.items()})
+    pairs = tables["pairs"].collect().partition_by("system", "against", as_dict=True)
+    for (system, against), rows in pairs.items():
         run.pairs[str(system), str(against)] = {
             column.name: column.to_numpy()
             for column in rows.drop("id", "system", "against")
@@ -189,9 +204,31 @@ def _assemble(results: Results, state: State, tables: Tables) -> Run:
     return run
 
 
-def _corpus(documents: pl.DataFrame, rest: Corpus) -> Corpus:
+def _length(table: pl.LazyFrame) -> int:
+    return int(table.select(pl.len()).collect().item())
+
+
+def _parts(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    return (table.slice(at, frames.ROWS).collect() for at in range(0, _length(table), frames.ROWS))
+
+
+def _scores(table: pl.LazyFrame, outputs: int) -> dict[str, Floats]:
+    """By column: outputs by documents."""
+    numbers = table.select(pl.selectors.numeric().cast(pl.Float64))
+    return {
+        name: numbers.select(name).collect().to_numpy().reshape(-1, outputs).T.copy()
+        for name in numbers.collect_schema()
+    }
+
+
+def _corpus(table: pl.LazyFrame, rest: Corpus) -> Corpus:
+    documents: dict[str, list[Any]] = {name: [] for name in table.collect_schema()}
+    for part in _parts(table):
+        for cells in part:
+            documents[cells.name] += cells.to_list()
+
     def column(name: str) -> list[Any] | None:
-        return documents[name].to_list() if documents[name].count() else None
+        return documents[name] if any(cell is not None for cell in documents[name]) else None
 
     sources, references = column("source"), column("references")
     if sources:
@@ -199,7 +236,7 @@ def _corpus(documents: pl.DataFrame, rest: Corpus) -> Corpus:
         sources = [Presplit(source) if presplit else source for source, presplit in given]
     return replace(
         rest,
-        ids=documents["id"].to_list(),
+        ids=documents["id"],
         sources=sources,
         references=references and list(map(tuple, references)),
         queries=column("query"),
@@ -207,7 +244,7 @@ def _corpus(documents: pl.DataFrame, rest: Corpus) -> Corpus:
     )
 
 
-def _restore(run: Run, name: str, summaries: pl.DataFrame, scores: pl.DataFrame) -> None:
+def _restore(run: Run, name: str, summaries: pl.DataFrame, scores: dict[str, Floats]) -> None:
     """Put one system's rows of the two tables into the run."""
     texts = summaries["text"].to_list()
     if name != REFERENCE:
@@ -223,9 +260,10 @@ def _restore(run: Run, name: str, summaries: pl.DataFrame, scores: pl.DataFrame)
         if label not in run.results.systems[run.corpus.system_of(name)]:
             continue
         for column in (label, *key.counts):
-            run.scores[name][column] = scores[column].cast(pl.Float64).to_numpy()
+            run.scores[name][column] = scores[column]
         stored = {field: f"{label}_{field}" for field in frames.EVIDENCE}
         told = {field: column for field, column in stored.items() if column in summaries}
         if told:
-            rows = summaries.select(value=scores[label], **told).iter_rows(named=True)
+            values = pl.Series(scores[label], nan_to_null=True)
+            rows = summaries.select(value=values, **told).iter_rows(named=True)
             run.evidence[name][label] = list(map(frames.score_of, rows))

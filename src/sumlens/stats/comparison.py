@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from itertools import accumulate, combinations, pairwise
+from functools import partial
+from itertools import accumulate, combinations, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -50,17 +51,9 @@ class _Seeds(NamedTuple):
 
 def compare(samples: Iterable[Sample], design: Design) -> list[tuple[Levels, Gaps]]:
     """For each sample: its systems, and their pairs in the order of `itertools.combinations`."""
-    levels, pairs = [], []
-    for sample in samples:
-        systems = _systems(sample, design)
-        seeds = [_seeds(system.whole) for system in systems]
-        sides = list(zip(systems, seeds, strict=True))
-        found, n = _columns(_array([_level(*side) for side in sides]))
-        std = np.array([system.std for system in systems])
-        seed_std = np.sqrt([runs.variance for runs in seeds])
-        levels.append(Levels(found.value, std, *level_interval(found), n, seed_std))
-        pairs.append(_array([_pair(*a, *b) for a, b in combinations(sides, 2)]))
-    return list(zip(levels, _gaps(pairs), strict=True))
+    found = list(map(partial(_levels_and_pairs, design=design), samples))
+    gaps = _gaps([pairs for _, pairs in found])
+    return [(levels, one) for (levels, _), one in zip(found, gaps, strict=True)]
 
 
 def against_rest(sample: Sample, slices: Iterable[Bools], design: Design) -> list[Gaps]:
@@ -70,6 +63,17 @@ def against_rest(sample: Sample, slices: Iterable[Bools], design: Design) -> lis
     """
     systems = _systems(sample, design)
     return _gaps([_array([_slice(system, inside) for system in systems]) for inside in slices])
+
+
+def _levels_and_pairs(sample: Sample, design: Design) -> tuple[Levels, Floats]:
+    systems = _systems(sample, design)
+    seeds = [_seeds(system.whole) for system in systems]
+    sides = list(zip(systems, seeds, strict=True))
+    found, n = _columns(_array([_level(*side) for side in sides]))
+    std = np.array([system.std for system in systems])
+    seed_std = np.sqrt([runs.variance for runs in seeds])
+    levels = Levels(found.value, std, *level_interval(found), n, seed_std)
+    return levels, _array([_pair(*a, *b) for a, b in combinations(sides, 2)])
 
 
 def _systems(sample: Sample, design: Design) -> list[System]:
@@ -204,9 +208,10 @@ def _gaps(tables: list[Floats]) -> list[Gaps]:
     """All are tested in one call, which takes about as long for a few rows as for a hundred."""
     found, n = _columns(np.concatenate([_array([]), *tables]))
     difference, low, high, p, detectable = gap_test(found)
+    edges = pairwise(accumulate(map(len, tables), initial=0))
     return [
-        Gaps(*(column[begin:end] for column in (difference, low, high, p, n, detectable)))
-        for begin, end in pairwise(accumulate(map(len, tables), initial=0))
+        Gaps(difference[rows], low[rows], high[rows], p[rows], n[rows], detectable[rows])
+        for rows in starmap(slice, edges)
     ]
 
 
