@@ -18,11 +18,11 @@ def rows(name):
         return [json.loads(line) for line in lines]
 
 
-def ten_systems():
+def ten_systems(count=None):
     """CNN/DM's test set with one published system and nine of ours as stored outputs."""
     import sumlens
 
-    data = rows(CNNDM.name)
+    data = rows(CNNDM.name)[:count]
     names = ["lead", "random", "oracle", "luhn", "textrank", "lexrank", "lsa", "kl", "pacsum"]
     made = sumlens.compare(data, names, metrics="words", words=55).summaries
     for name in names:

@@ -22,6 +22,9 @@ from numba.core.runtime.nrt import rtsys
 
 from sumlens.version import __version__
 
+on_first_miss: list[Callable[[], None]] = []
+"""Each is called once, when the next kernel has to be compiled."""
+
 
 class KernelCache(caching.NullCache):
     """Reads from the first folder that has the kernel, and writes to the first that takes it."""
@@ -40,6 +43,8 @@ class KernelCache(caching.NullCache):
                     if checksum == _checksum(stamp, key, code):
                         return CompileResult._rebuild(context, *pickle.loads(code))
         _announce()
+        while on_first_miss:
+            on_first_miss.pop()()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -54,13 +54,14 @@ def compare(
     """
     from sumlens.api.comparison import Comparison
     from sumlens.pipeline.plan import Plan
+    from sumlens.pipeline.warm_up import compiling_ahead
     from sumlens.report import check_columns
     from sumlens.report.estimate import render_estimate
     from sumlens.results.stored import check_destination
 
     if out:
         check_destination(out)
-    with users_output_aside():
+    with users_output_aside(), compiling_ahead():
         plan = Plan.of(data, system, metric, extractive, options)
         check_columns(split_columns(columns), plan.keys)
         _check_call(plan, out, format)
