@@ -1,5 +1,6 @@
 """A call, checked before any work is spent on it; and its steps, in order."""
 
+import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -28,7 +29,7 @@ from sumlens.pipeline.score import TEXT_RULES, score
 from sumlens.pipeline.slices import split
 from sumlens.pipeline.summarize import summarize, summarize_all
 from sumlens.pipeline.systems import Systems
-from sumlens.readers import load
+from sumlens.readers import limits, load
 from sumlens.results import Key
 from sumlens.results.run import Run
 from sumlens.results.stored import is_run
@@ -56,6 +57,7 @@ class Plan:
     """Of all the documents asked for, with those that are left out."""
     vanished: list[str]
     """The baseline run's stored systems that the data lacks, where the caller named none."""
+    slices: int
 
     @classmethod
     def of(
@@ -76,6 +78,7 @@ class Plan:
         else:
             run, summarizers = _start(data, asked, anchors, options)
         ids, run = run.corpus.ids, complete(run)
+        _check_size(run)
 
         # What a saved run's costly metrics scored stands, unless there is more or other text.
         changed = not saved or run.origins != saved.origins or run.text_rules != TEXT_RULES
@@ -90,15 +93,16 @@ class Plan:
         if paired or (changed and (_has_extractive(run) or run.pair_method or sourceless)):
             pairwise = Pairwise.of(run.corpus, run.options, _has_extractive(run))
 
-        for column in as_list(run.options.by):
-            split(run.corpus, column)
+        slices = sum(len(split(run.corpus, column)) for column in as_list(run.options.by))
         warnings = [measures[request.spec.label].metric.warning for request in single if wanted]
         vanished = []
         if earlier and not (asked or saved):
             stored = (name for name, origin in earlier.origins.items() if origin.kind == "stored")
             vanished = sorted(set(map(earlier.corpus.system_of, stored)) - run.systems.keys())
         warnings = list(filter(None, warnings))
-        plan = cls(run, summarizers, measures, pairwise, earlier, [], warnings, ids, vanished)
+        plan = cls(
+            run, summarizers, measures, pairwise, earlier, [], warnings, ids, vanished, slices
+        )
         return replace(plan, rules=read_rules(run.options, plan.keys, earlier))
 
     @property
@@ -120,6 +124,12 @@ class Plan:
         return score(summarize(self.run, slow), self.measures, quick, with_reference, self.earlier)
 
     def compare(self) -> Run:
+        tests = math.comb(len(self.run.systems) + 1, 2) * len(self.keys) * (1 + self.slices)
+        if tests > limits.MAX_TESTS:
+            raise InputError(
+                f"Each pair of systems on each key and slice makes {tests:,} tests, over the limit "
+                f"of {limits.MAX_TESTS:,}. Name fewer systems or metrics, or drop a --by."
+            )
         run = self.score(with_reference=True)
         if self.pairwise:
             run = self.pairwise.measure(run, _extracts(run))
@@ -143,6 +153,18 @@ def _start(
         corpus = with_languages(corpus, options)
     run, summarizers = resolving.add_systems(Run(corpus, options), asked, anchors)
     return subset(run, options), summarizers
+
+
+def _check_size(run: Run) -> None:
+    documents = len(run.corpus)
+    for count, limit, unit in (
+        (documents, limits.MAX_RUN_DOCUMENTS, "documents"),
+        (documents * len(run.origins), limits.MAX_RUN_SUMMARIES, "summaries"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"The run has {count:,} {unit}, over the limit of {limit:,}. Take a --sample."
+            )
 
 
 def _has_extractive(run: Run) -> bool:

@@ -1,4 +1,4 @@
-"""The sizes beyond which input is refused."""
+"""The sizes beyond which input is refused, so that a run fits in 16 GB."""
 
 from sumlens.errors import InputError
 
@@ -14,6 +14,10 @@ MAX_FILE_BYTES = 4_000_000_000
 """Of one corpus file, unpacked."""
 MAX_DOCUMENT_BYTES = 200_000_000
 """Of one PDF, Word or HTML file, and of one download."""
+MAX_RUN_DOCUMENTS = 1_000_000
+MAX_RUN_SUMMARIES = 5_000_000
+MAX_TESTS = 5_000_000
+"""Of one run: a test for each pair of systems, key and slice."""
 MAX_INFLATION = 200
 """How many times its size a file may unpack to, once past `FREE_BYTES`. Prose reaches 3 to 10."""
 FREE_BYTES = 100_000_000

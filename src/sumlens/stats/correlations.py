@@ -36,14 +36,10 @@ def over_cells(x: Floats, y: Floats, design: Design) -> Correlations:
     order, levels = np.argsort(many, kind="stable"), int(few.max()) + 1
     groups = np.concatenate([[0], np.cumsum(np.bincount(many))])
     points = design.sources[np.nonzero(both)[0][order]], few[order], groups, levels
-    weights = np.vstack([np.ones(design.size, np.uint8), design.resamples()])
-    step = min(512, max(16, _CELLS // levels))
-    ranked = np.hstack(
-        [
-            rank_correlations(*points, np.ascontiguousarray(weights[at : at + step].T))
-            for at in range(0, len(weights), step)
-        ]
-    )
+    step = min(512, max(16, _CELLS // max(levels, design.size // 8)))
+    weights = [np.ones((1, design.size), np.uint8)]
+    weights += [design.resamples()[at : at + step] for at in range(0, RESAMPLES, step)]
+    ranked = np.hstack([rank_correlations(*points, part.T.copy()) for part in weights])
 
     u, v = (np.where(both, z - z[both].mean(), 0) for z in (x, y))
     moments = np.stack([both, u, v, u * u, v * v, u * v]).sum(axis=-1)
