@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from sumlens._support.kernels import Bools, Floats, kernel
+from sumlens._support.kernels import Bools, Floats, Ints, kernel
 from sumlens.stats.design import RESAMPLES, Design
 from sumlens.stats.intervals import ALPHA, unseen
 from sumlens.stats.ranks import rank_columns, rank_correlations
@@ -37,7 +37,7 @@ def over_cells(x: Floats, y: Floats, design: Design) -> Correlations:
     groups = np.concatenate([[0], np.cumsum(np.bincount(many))])
     points = design.sources[np.nonzero(both)[0][order]], few[order], groups, levels
     step = min(512, max(16, _CELLS // max(levels, design.size // 8)))
-    weights = [np.ones((1, design.size), np.uint8)]
+    weights: list[Ints] = [np.ones((1, design.size), np.uint8)]
     weights += [design.resamples()[at : at + step] for at in range(0, RESAMPLES, step)]
     ranked = np.hstack([rank_correlations(*points, part.T.copy()) for part in weights])
 
