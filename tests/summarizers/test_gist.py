@@ -65,7 +65,11 @@ def test_a_plain_sentence_goes_before_one_with_addresses_or_a_lone_bracket(worse
 @pytest.mark.parametrize(
     "worse",
     [
-        "The the roof the roof tiles uh of the the hall uh leak over over the stage and the seats.",
+        "The roof roof tiles of the hall leak leak over over the stage and the seats.",
+        "The roof tiles of the hall {disfmarker} the stage and the seats of the choir leak.",
+        "Which leak over the roof tiles of the hall, the stage and the seats of the choir.",
+        "I told you my roof tiles leak over me and you like the hall and the stage.",
+        "The roof tiles of the hall over the stage and the seats of the choir.",
         "Do the roof tiles of the hall leak over the stage and the seats of the choir?",
         "The next item on the agenda is the leak of the hall roof tiles over the stage and seats.",
     ],
@@ -75,6 +79,68 @@ def test_a_meeting_gives_a_fluent_statement_on_its_subject(worse):
     talk = [f"{'AB'[n % 2]}: The a{n} b{n} of c{n} is d{n} to e{n} f{n}." for n in range(160)]
     turns = [*talk[:80], f"Ann: {worse}", *talk[80:120], settled, *talk[120:]]
     assert sumlens.summarize("\n".join(turns), sentences=1).text == settled
+
+
+@pytest.mark.parametrize(
+    ("said", "quoted"),
+    [
+        ("Um, the the roof can, uh, leak.", "The roof can leak."),
+        (
+            "{vocalsound} We 're off - line , um , on the T_V_ . Mm-hmm .",
+            "We're off-line, on the T-V.",
+        ),
+        ("We need {disfmarker} we need t tiles. Uh, slate leaks.", "We need tiles. Slate leaks."),
+        ("The roof [inaudible] leaks, you know, badly [laughter].", "The roof … leaks, badly."),
+        ("The ER had had 5 mm of rain, or five mm.", None),
+        ("Buy a hundred, a hundred and ten tiles, etc., for {name}.", None),
+        (".NET reads 1..5 as twenty twenty.", None),
+        ("take plan b because it is cheap", None),
+    ],
+)
+def test_speech_loses_its_sounds_and_marks_and_nothing_else(said, quoted):
+    summary = sumlens.summarize(f"Ann: {said}\nBob: Um.\nAnn: Okay.", language="en")
+    assert summary.text == f"Ann: {quoted or said}"
+
+
+def test_words_of_another_language_are_no_sounds_or_stutters():
+    turn = "Eva: Er kommt um acht, weil die die Ziegel bringen."
+    assert sumlens.summarize(f"{turn}\nUwe: Ähm.\nEva: Ja.", language="de").text == turn
+
+
+def test_a_named_method_quotes_speech_as_it_was_said():
+    turn = "Ann: Um, the the roof {vocalsound} leaks."
+    assert sumlens.summarize(f"{turn}\nBob: Um.\nAnn: Okay.", "textrank").text == turn
+
+
+def test_a_meeting_gives_whole_sentences_across_interruptions():
+    talk = ["Ann: Okay, yeah.", "Bob: Right, okay."] * 70
+    turns = ["Ann: Fine. So, we will replace the roof", "Bob: Yeah.", "Ann: before the winter."]
+    summary = sumlens.summarize("\n".join([*talk, *turns]))
+    assert summary.text == "Ann: We will replace the roof before the winter."
+
+
+def test_from_a_meeting_it_copies_every_word(rows):
+    found = sumlens.compare(rows("qmsum_val.jsonl.gz")[::7], "gist").results
+    assert found.systems["gist"]["coverage"].mean == 1
+
+
+@pytest.mark.parametrize(
+    "formality",
+    [
+        "The minutes of the last meeting on the water pipe were approved.",
+        "Please find attached the quote for the water pipe.",
+        "Water Pipe Ltd is a company registered in England.",
+    ],
+)
+def test_a_formality_goes_after_the_subject(formality):
+    subject = "The water pipe leaks near the gate."
+    assert sumlens.summarize(f"{formality} {subject} Rain fell.", sentences=1).text == subject
+
+
+def test_a_text_may_open_with_a_name_in_lower_case():
+    first = "tidepool copies the pages of a database."
+    text = f"# tidepool\n\n{first}\n\nThe pages are small. The database stays open."
+    assert sumlens.summarize(text, sentences=1).text == first
 
 
 def test_english_passages_do_not_win_in_another_language():

@@ -13,12 +13,13 @@ import numpy as np
 from sumlens._support.kernels import Bools, Floats, Ints, kernel
 from sumlens._support.spec import flag
 from sumlens.summarizers.base import Summary
+from sumlens.summarizers.classical import minutes
 from sumlens.summarizers.classical.relevance import relevance
 from sumlens.summarizers.selection import Candidates, Extractive
 from sumlens.text import Documents
-from sumlens.text.dialogue import label_of
 from sumlens.text.languages import language
 from sumlens.text.layout import ITEM, is_ended
+from sumlens.text.prose.fluency import speech_of
 from sumlens.text.prose.sentences import (
     has_lone_bracket,
     is_question,
@@ -38,10 +39,7 @@ _MOST_GROWN = 10
 _WORDS_A_SENTENCE = 25
 _MOST_PASSES = 50
 """Later sentences are ranked at once, which keeps the time linear."""
-_LISTS = (
-    *("formal", "informal", "hesitations", "filler"),
-    *("cues", "pointers", "procedure", "proposals"),
-)
+_LISTS = "formal", "informal", "filler", "cues", "pointers", "formalities"
 _NOT_FOUND = "no word of the query is in the source, so the whole was summarized"
 
 
@@ -59,6 +57,12 @@ class Gist(Extractive):
             summaries[row] = replace(summaries[row], note=_NOT_FOUND)
         return summaries
 
+    def candidates(self, documents: Documents) -> Candidates:
+        main = documents.main
+        if main.is_dialogue.any():
+            main = minutes.Fluent(main.sources, main.language, fields=main.fields)
+        return Candidates(main, self.setup.length, main.is_prose)
+
     def score(self, candidates: Candidates) -> Floats:
         return _Scorer(candidates).scores()
 
@@ -70,13 +74,14 @@ class _Scorer:
         self.lengths = candidates.lengths / _TOKENS_A_WORD.get(self.documents.language, 1)
         self.words = sums(self.lengths * candidates.offered, candidates.first)
         self.is_long = self.words > _LONG_TEXT
-        self.is_meeting = self.is_long & self.documents.is_dialogue
+        self.is_meeting = minutes.is_meeting(self.documents)
         self.shares = share_listed(self.documents.tokens, *_LISTS)
 
     def further_sentences(self) -> Ints:
-        """Two for each doubling of a long text. An answer needs none."""
+        """Two for each doubling of a long text, but one of a meeting. An answer needs none."""
         doublings = np.log2(np.maximum(self.words / _LONG_TEXT, 1))
-        further = np.minimum(2 * doublings, _MOST_GROWN - self.candidates.allowances)
+        wanted = np.where(self.is_meeting, 1, 2) * doublings
+        further = np.minimum(wanted, _MOST_GROWN - self.candidates.allowances)
         return np.where(self.query.answered, 0, further.astype(np.int64))
 
     def scores(self) -> Floats:
@@ -155,11 +160,10 @@ class _Scorer:
     def _readability(self, values: Floats) -> Floats:
         tokens, spoken = self.documents.tokens, self.documents.is_spoken
         texts = list(chain.from_iterable(self.documents.sentences))
-        said = [text.removeprefix(label_of(text)) for text in compress(texts, spoken)]
+        said = list(map(speech_of, compress(texts, spoken)))
         shares = self.shares
         register = shares["formal"] - shares["informal"] / 2
-        fluency = -1.5 * shares["hesitations"] - shares["filler"]
-        register = np.where(spoken, 3.5 * (register + fluency), 1.3 * register)
+        register = np.where(spoken, 3.5 * (register - shares["filler"]), 1.3 * register)
         symbols = self.documents.counts.symbols / np.maximum(self.candidates.lengths, 1)
         readability: Floats = np.exp(register - 0.7 * np.where(spoken, 0, symbols))
         clutter = np.where(spoken, 0, self.documents.counts.clutter)
@@ -167,6 +171,7 @@ class _Scorer:
         for applies, factor in (
             (shares["cues"] > 0, 1.4),
             (shares["pointers"] > 0, 0.7),
+            (shares["formalities"] > 0, 0.3),
             (opens_with(tokens, "leaning"), 0.7),
             (np.fromiter(map(is_quotation, texts), bool), 0.7),
             (np.fromiter(map(ITEM.match, texts), bool), 0.7),
@@ -178,33 +183,15 @@ class _Scorer:
         breaks = np.zeros(len(texts))
         breaks[spoken] = [(not is_ended(text)) + starts_lower(text) for text in said]
         has_choice = (self.is_meeting & ~self.query.answered)[self.candidates.owner]
-        readability *= np.where(has_choice, 0.1, 0.7) ** breaks
-        if has_choice.any():
-            readability *= np.where(has_choice, self._fit_for_minutes(texts, values), 1)
+        readability *= np.where(has_choice, 0.02, 0.7) ** breaks
+        if self.is_meeting.any():
+            fit = np.ones(len(texts))
+            fit[spoken] = minutes.stands_alone(said, self.documents.language)
+            in_minutes = fit * minutes.on_the_subject(self.candidates, values)
+            # An answer must take what there is.
+            in_meeting = self.is_meeting[self.candidates.owner]
+            readability *= np.select([has_choice, in_meeting], [in_minutes, fit**0.15], 1)
         return readability
-
-    def _fit_for_minutes(self, texts: list[str], values: Floats) -> Floats:
-        """A whole meeting has turns to spare: take fluent statements on its lasting subjects."""
-        tokens, terms, shares = self.documents.tokens, self.documents.terms, self.shares
-        words = tokens.words
-        repeats = (words == np.roll(words, 1)) | (words == np.roll(words, 2))  # "It is it is".
-        repeats &= np.arange(len(words)) >= np.repeat(tokens.lines[:-1] + 2, np.diff(tokens.lines))
-        hesitations = shares["hesitations"] * self.candidates.lengths
-        fit: Floats = np.exp(-0.3 * sums(repeats, tokens.lines) - 0.15 * hesitations)
-        fit *= 0.01 + sums((self._spread() * (values > 0))[terms.term] ** 2, terms.rows)
-        fit *= np.minimum(np.diff(terms.rows) / 8, 1)
-        fit[shares["procedure"] > 0] *= 0.25
-        fit[shares["proposals"] > 0] *= 1.4
-        fit[["?" in text for text in texts]] *= 0.15
-        return fit
-
-    def _spread(self) -> Floats:
-        """For each term, the share of its document's tenths that have it. Small talk has few."""
-        candidates, terms = self.candidates, self.documents.terms
-        tenth = 10 * candidates.position // np.diff(candidates.first)[candidates.owner]
-        seen = np.zeros((terms.first_term[-1], 10))
-        seen[terms.term, tenth[terms.sentence]] = 1
-        return np.asarray(seen.mean(axis=1))
 
     def _repetition(self) -> Floats:
         """The share of its worth that a term keeps once taken. An abstract repeats its main terms

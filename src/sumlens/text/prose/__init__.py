@@ -4,5 +4,5 @@
 `speech` judge the sentences that are left.
 """
 
-VERSION = "prose-2"
+VERSION = "prose-3"
 """Raise this with any change to what counts as prose: it is in signatures and cache keys."""

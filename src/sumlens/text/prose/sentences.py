@@ -75,7 +75,7 @@ def written_prose(
     texts = list(chain.from_iterable(compress(sentences, has_lines)))
     ended, lower = ~lined, np.zeros_like(lined)
     ended[lined], lower[lined] = list(map(is_ended, texts)), list(map(starts_lower, texts))
-    lower[_definitions(np.flatnonzero(lower & readable), tokens)] = False
+    lower[_named_in_lower_case(np.flatnonzero(lower & readable), readable & ended, tokens)] = False
     cased = 2 * total(lower & readable) < total(readable)
     whole = readable & ended & ~(cased & lower)
 
@@ -85,11 +85,14 @@ def written_prose(
     return np.where(has_stops, whole, np.where(total(statements) > 1, statements, readable))
 
 
-def _definitions(lines: Ints, tokens: Tokens) -> Ints:
-    """Those of the lines that start as "grep is a tool" does, with a name in lower case."""
+def _named_in_lower_case(lines: Ints, ended: Bools, tokens: Tokens) -> Ints:
+    """Those of the lines that start with a name: "grep is a tool", or a text's first sentence."""
     first = tokens.lines[lines]
     defines = is_listed(tokens.words[first + 1], tokens.language.code, "defining")
-    return lines[defines & ~tokens.stop[first] & (tokens.ends[first] - tokens.begins[first] > 2)]
+    sentences = np.append(np.flatnonzero(ended), -1)
+    opens = np.isin(lines, sentences[np.searchsorted(sentences[:-1], tokens.first_line)])
+    is_name = ~tokens.stop[first] & (tokens.ends[first] - tokens.begins[first] > 2)
+    return lines[(defines | opens) & is_name]
 
 
 def _lists_of_names(sentences: Sequence[Sequence[str]], tokens: Tokens) -> list[int]:

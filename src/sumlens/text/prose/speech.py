@@ -23,5 +23,6 @@ def empty_words(tokens: Tokens, spoken: Bools, labels: Sequence[str]) -> Bools:
     speech_starts = tokens.lines[:-1].copy()
     speech_starts[spoken] += [sizes[label] for label in labels]
     in_label = np.arange(len(tokens.words)) < np.repeat(speech_starts, lengths)
-    filler = is_listed(tokens.words, tokens.language.code, "filler", "hesitations")
+    lists = "filler", "hesitations", "gaps", "noises"
+    filler = is_listed(tokens.words, tokens.language.code, *lists)
     return in_label | (filler & np.repeat(spoken, lengths))

@@ -22,9 +22,9 @@ def listed(name: str, language: str = "all") -> list[str]:
     return [entry.replace("_", " ") for entry in " ".join(entries).split()]
 
 
-def any_of(name: str) -> str:
-    """A pattern that matches each entry of a list."""
-    return f"(?:{'|'.join(map(re.escape, listed(name)))})"
+def any_of(name: str, language: str = "all") -> str:
+    """A pattern that matches each entry of a list, and nothing where the language has none."""
+    return f"(?:{'|'.join(map(re.escape, listed(name, language))) or '(?!)'})"
 
 
 def is_listed(words: Hashes, language: str, *names: str) -> Bools:
@@ -38,12 +38,17 @@ def opens_with(tokens: Tokens, name: str) -> Bools:
     return sums(found, tokens.lines) > 0
 
 
-def share_listed(tokens: Tokens, *names: str) -> dict[str, Floats]:
-    """For each list, its share of each line's words. That of a short line is drawn towards 0."""
+def count_listed(tokens: Tokens, *names: str) -> dict[str, Floats]:
+    """For each list, how many of its entries each line has."""
     table = _table(names, tokens.language.code)
     found = _find(tokens.words, tokens.lines, len(tokens.words), *table)
-    counts = _count(found, tokens.lines, len(names))
-    return dict(zip(names, counts / (np.diff(tokens.lines) + 5.0), strict=True))
+    return dict(zip(names, _count(found, tokens.lines, len(names)), strict=True))
+
+
+def share_listed(tokens: Tokens, *names: str) -> dict[str, Floats]:
+    """For each list, its share of each line's words. That of a short line is drawn towards 0."""
+    lengths = np.diff(tokens.lines) + 5.0
+    return {name: count / lengths for name, count in count_listed(tokens, *names).items()}
 
 
 @cache
