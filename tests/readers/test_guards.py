@@ -55,7 +55,8 @@ def test_references_may_be_rows_of_several(make):
 def test_other_forms_of_columns(write):
     columns = {"predictions": OUTPUTS, "references": SOURCES}
     assert len(load(write("a.jsonl", json.dumps(columns)))) == 3
-    assert len(load(pd.DataFrame(columns).to_records(index=False))) == 3
+    with pytest.raises(InputError, match="a row is of type tuple"):
+        load(pd.DataFrame(columns).to_records(index=False))
     assert load({"review": SOURCES}, Reading(source_column="review")).sources == SOURCES
     assert [type(text) for text in load(np.array(SOURCES)).sources] == [str] * 3
 

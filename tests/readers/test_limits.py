@@ -9,7 +9,8 @@ import pytest
 
 from sumlens.errors import InputError
 from sumlens.options import Reading
-from sumlens.readers import MAX_CHARACTERS, MAX_FILE_BYTES, check_size, files, limits, load
+from sumlens.readers import check_size, files, limits, load
+from sumlens.readers.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 
 BOOK = " ".join(["repeated"] * 1_000_000)
 

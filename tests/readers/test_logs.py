@@ -129,6 +129,22 @@ def test_an_answer_in_messages_is_the_reference_or_the_output_but_never_both(wri
     assert load(copied).systems == {}
 
 
+@pytest.mark.parametrize("role", ["user", "assistant"])
+@pytest.mark.parametrize("good_rows", [0, 150])
+def test_a_mistyped_role_is_named_and_the_advice_works(role, good_rows):
+    mistyped = json.loads(json.dumps(CHATS[1]).replace(f'"{role}"', f'"{role[1:]}"'))
+    rows = [*[CHATS[0]] * good_rows, mistyped]
+    with pytest.raises(InputError, match=f"row {good_rows + 1}: .*'{role[1:]}'.*column messages"):
+        load(rows)
+    assert OUTPUTS[1] in load(rows, Reading(source_column="messages")).sources[-1]
+
+
+@pytest.mark.parametrize("person", ["user", "customer"])
+def test_messages_in_which_a_person_speaks_twice_are_a_conversation(person):
+    turns = [{"role": role, "content": "Hello."} for role in (person, "assistant", person)]
+    assert load([{"messages": turns}]).sources[0].count("Hello.") == 3
+
+
 @pytest.mark.parametrize(
     ("start", "texts"),
     [

@@ -100,6 +100,11 @@ def test_a_formula_leaves_no_hole_in_its_sentence(read):
     assert read("a.html", markup) == ["Let x^{2} be the area."]
 
 
+def test_a_tag_or_a_hard_break_within_markdown_cuts_no_sentence(read):
+    text = "Add a <script> to  \nthe<br>page.\n\nIt runs."
+    assert read("a.md", text) == ["Add a to the page.", "It runs."]
+
+
 def test_a_pattern_in_code_is_no_footnote(read):
     assert read("a.md", "Write `[^a]` for the rest.") == ["Write [^a] for the rest."]
 

@@ -8,10 +8,11 @@ import json
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
+from typing import AnyStr
 
 from sumlens.errors import InputError
 from sumlens.readers import limits
@@ -54,9 +55,7 @@ class File:
 
     def read(self, limit: int) -> bytes:
         data = io.BytesIO()
-        for block in self._blocks:
-            data.write(block)
-            limits.check_limit(data.tell(), limit, "bytes", self.name)
+        data.writelines(limited(self._blocks, limit, "bytes", self.name))
         return data.getvalue()
 
     def archive(self, limit: int) -> bytes:
@@ -71,11 +70,7 @@ class File:
 
     def text(self, limit: int = limits.MAX_CHARACTERS) -> str:
         """The whole file as one text."""
-        chunks, size = [], 0
-        for chunk in self._chunks():
-            chunks.append(chunk)
-            size += len(chunk)
-            limits.check_limit(size, limit, "characters in one text", self.name)
+        chunks = limited(self._chunks(), limit, "characters in one text", self.name)
         return "".join(chunks).lstrip("\ufeff")
 
     def lines(self) -> Iterator[str]:
@@ -97,33 +92,40 @@ class File:
             yield from [last] if count else last.split("\r")  # Old Macs end lines so.
 
     def _chunks(self) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self.codec)()
         line = 1
-        for block in itertools.chain(self._blocks, [b""]):
-            try:
-                chunk = decoder.decode(block, final=not block)
-            except UnicodeError as error:
-                line += block.count(b"\n", 0, getattr(error, "start", 0))
-                raise InputError(
-                    f"{self.name}, line {line}: not {self.codec.upper()} text. Either the file is "
-                    "binary, or it needs another --encoding, such as cp1252 or gb18030."
-                ) from None
-            if "\0" in chunk:
-                line += chunk.count("\n", 0, chunk.index("\0"))
-                raise InputError(
-                    f"{self.name}, line {line}: a NUL character. Either the file is binary, or it "
-                    "needs --encoding utf-16-le, or to be cleaned with: tr -d '\\000'"
-                )
-            line += chunk.count("\n")
-            yield chunk
+        try:
+            for chunk in codecs.iterdecode(self._blocks, self.codec):
+                line += chunk.partition("\0")[0].count("\n")
+                if "\0" in chunk:
+                    raise InputError(
+                        f"{self.name}, line {line}: a NUL character. Either the file is binary, or "
+                        "it needs --encoding utf-16-le, or to be cleaned with: tr -d '\\000'"
+                    )
+                yield chunk
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object.count(b"\n", 0, error.start)
+            raise InputError(
+                f"{self.name}, line {line}: not {self.codec.upper()} text. Either the file is "
+                "binary, or it needs another --encoding, such as cp1252 or gb18030."
+            ) from None
 
 
 def open_file(path: str | Path, encoding: str | None) -> File:
     """A local file, unpacked if it is gzipped, or standard input for `-`."""
-    if str(path) == "-":
-        return File("standard input", "", _blocks(None, "standard input"), encoding)
+    name = "standard input" if str(path) == "-" else str(path)
     suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
-    return File(str(path), suffix, _blocks(Path(path), str(path)), encoding)
+    blocks = limited(_blocks(path, name), limits.MAX_FILE_BYTES, "bytes", name)
+    return File(name, suffix, blocks, encoding)
+
+
+def limited(pieces: Iterable[AnyStr], limit: int, unit: str, name: str) -> Iterator[AnyStr]:
+    """The pieces, until their lengths add up to more than the limit."""
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        limits.check_limit(size, limit, unit, name)
+        yield piece
 
 
 @contextmanager
@@ -140,13 +142,12 @@ def parsing(file: File, kind: str) -> Iterator[None]:
         ) from None
 
 
-def _blocks(path: Path | None, name: str) -> Iterator[bytes]:
-    size = 0
+def _blocks(path: str | Path, name: str) -> Iterator[bytes]:
     try:
-        for block in _unpacked(path) if path else iter(partial(sys.stdin.buffer.read, BLOCK), b""):
-            size += len(block)
-            limits.check_limit(size, limits.MAX_FILE_BYTES, "bytes", name)
-            yield block
+        if str(path) == "-":
+            yield from iter(partial(sys.stdin.buffer.read, BLOCK), b"")
+        else:
+            yield from _unpacked(Path(path))
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{name}: the gzip file is damaged or cut short. Copy it again.") from None
     except OSError as error:

@@ -154,9 +154,8 @@ def _refuse_folder_of_summaries(folder: Path, paths: Collection[str]) -> None:
         held = within(summaries)
         beside = (other for other in inner if summaries.parent in (other, other.parent))
         for sources in sorted(beside):
-            if not names.are_summaries(sources.name) and 2 * len(held & within(sources)) > len(
-                held
-            ):
+            is_mirrored = 2 * len(held & within(sources)) > len(held)
+            if is_mirrored and not names.are_summaries(sources.name):
                 raise _summaries_inside(folder / summaries, folder / sources)
 
 

@@ -13,7 +13,6 @@ from sumlens._support.wording import quoted
 from sumlens.corpus import Corpus
 from sumlens.errors import InputError, SumlensError
 from sumlens.options import Reading, as_list
-from sumlens.readers import limits
 from sumlens.readers.columns.assemble import Assemble
 from sumlens.readers.files import open_file
 from sumlens.readers.tables.formats import TABLES, read_table
@@ -49,7 +48,7 @@ def read_data_set(name: str, reading: Reading, columns: list[str], assemble: Ass
     repo, revision, folder = address[1], address[2], (address[3] or "").strip("/")
     with _reporting(name):
         commit, files, configs = _listed(repo, revision)
-        chosen = declared_files(name, files, configs, folder, reading.split)
+        chosen = _declared(name, files, configs, folder, reading.split)
         chosen = chosen or choose_files(name, files, folder, reading.split)
         paths = [
             HfApi().hf_hub_download(repo, file, repo_type="dataset", revision=commit)
@@ -93,7 +92,7 @@ def _listed(repo: str, revision: str | None) -> tuple[str, list[str], list[Confi
     return commit, files, configs
 
 
-def declared_files(
+def _declared(
     name: str, files: list[str], configs: list[Config], folder: str, split: str | None
 ) -> list[str]:
     """The files of one split as the card declares them; none if it does not.
@@ -113,10 +112,8 @@ def declared_files(
         folder = [*defaults, *by_name][0]
     if folder not in by_name:
         return []
-    within, entries = (
-        by_name[folder].get("data_dir", ""),
-        as_list(by_name[folder].get("data_files")),
-    )
+    config = by_name[folder]
+    within, entries = config.get("data_dir", ""), as_list(config.get("data_files"))
     if not entries:
         return choose_files(name, files, within, split)
     if not isinstance(entries[0], dict):  # Files without a split are for training.
@@ -174,19 +171,15 @@ def choose_files(name: str, files: list[str], folder: str, split: str | None) ->
     return chosen
 
 
-def _stack(name: str, tables: list[Table]) -> Table:
-    if not tables:
-        return Table(name, {}, [])
-    count = sum(map(len, tables))
-    limits.check_limit(count, limits.MAX_DOCUMENTS, "rows", name)
-    absent = None if tables[0].typed else ""
-    columns = {
-        column: [
-            cell for table in tables for cell in table.columns.get(column, [absent] * len(table))
-        ]
-        for column in dict.fromkeys(column for table in tables for column in table.columns)
-    }
-    return Table(name, columns, range(1, count + 1), typed=tables[0].typed)
+def _stack(name: str, shards: list[Table]) -> Table:
+    typed = all(shard.typed for shard in shards)
+    absent = None if typed else ""
+    headings = dict.fromkeys(heading for shard in shards for heading in shard.columns)
+    columns = (
+        (key, [cell for shard in shards for cell in shard.columns.get(key, [absent] * len(shard))])
+        for key in headings
+    )
+    return replace(Table.of_columns(name, columns), typed=typed)
 
 
 @contextmanager

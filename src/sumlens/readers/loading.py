@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -126,32 +125,29 @@ def _read(
         raise InputError("--split is for hub data sets. Drop it, and give the file of that split.")
     if not os.fspath(data):
         raise InputError("The path of the data is empty. Give a file or folder.")
-    remote = is_address(data)
-    if not remote and is_folder(data):
+    if is_address(data):
+        file = download(str(data), reading.encoding)
+    elif is_folder(data):
         return read_folder(Path(data), reading.encoding, reading.reference_paths), False
+    else:
+        file = open_file(os.fspath(data), reading.encoding)
 
-    encoding = reading.encoding
-    with (
-        download(str(data), encoding)
-        if remote
-        else nullcontext(open_file(os.fspath(data), encoding)) as file
-    ):
-        name = file.name.encode(errors="replace").decode()
-        if (table := read_table(file, reading, columns)) is not None:
-            if reading.source_column or not (turns := turns_of_table(table)):
-                return build(table, reading, columns), False
-            note = (
-                f"Read {name} as one conversation. If each row is a document, name the column of "
-                "its text with --source-column."
-            )
-            return corpus_of_documents([name], [(clean(as_lines(turns)), "")], (note,)), True
-        if reading.source_column and format_of(file) not in UNSUPPORTED:
-            raise InputError(f"{file.name} is not a table. Drop --source-column, or name it .csv.")
-        if (by_line and not format_of(file)) or file.suffix in LINE_ALIGNED:
-            sources, parts = split_at_marks(side_files.read_lines(file))
-            corpus, single = Corpus(row_numbers(len(sources)), sources, parts=parts), False
-        else:
-            corpus, single = corpus_of_documents([name], [read_document(file)]), True
+    name = file.name.encode(errors="replace").decode()
+    if (table := read_table(file, reading, columns)) is not None:
+        if reading.source_column or not (turns := turns_of_table(table)):
+            return build(table, reading, columns), False
+        note = (
+            f"Read {name} as one conversation. If each row is a document, name the column of its "
+            "text with --source-column."
+        )
+        return Corpus([name], [clean(as_lines(turns))], notes=(note,)), True
+    if reading.source_column and format_of(file) not in UNSUPPORTED:
+        raise InputError(f"{file.name} is not a table. Drop --source-column, or name it .csv.")
+    if (by_line and not format_of(file)) or file.suffix in LINE_ALIGNED:
+        sources, parts = split_at_marks(side_files.read_lines(file))
+        corpus, single = Corpus(row_numbers(len(sources)), sources, parts=parts), False
+    else:
+        corpus, single = corpus_of_documents([name], [read_document(file)]), True
     if not any(corpus.sources or []):
         raise InputError(f"{file.name} holds no text. Check that it is the right input.")
     return corpus, single

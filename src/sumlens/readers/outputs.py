@@ -29,7 +29,7 @@ def outputs_in(
     """The outputs in a file or folder."""
     part = side_files.read(path, corpus, reading, "outputs", column, len(corpus) == 1)
     texts = side_files.first_texts(part.texts)
-    _check(texts, Path(path), corpus, reading)
+    check_alignment(texts, Path(path), corpus, reading)
     return Outputs(texts, part.notes)
 
 
@@ -55,18 +55,13 @@ def outputs_from(values: Any, name: str, corpus: Corpus, reading: Reading) -> Ou
 
 
 def check_alignment(
-    texts: Sequence[str | None], name: str, corpus: Corpus, reading: Reading
+    texts: Sequence[str | None], name: str | Path, corpus: Corpus, reading: Reading
 ) -> None:
-    """Refuse a system's outputs if they seem to stand beside the wrong documents.
+    """Refuse the outputs of a system or file if they seem to stand beside the wrong documents.
 
     The work on the documents is shared between calls in a row on one corpus.
     """
-    _check(texts, f"The system {name!r}", corpus, reading)
-
-
-def _check(
-    texts: Sequence[str | None], where: Path | str, corpus: Corpus, reading: Reading
-) -> None:
+    where = name if isinstance(name, Path) else f"The system {name!r}"
     what = "sources" if corpus.sources else "references"
     check_order(where, texts, _documents(corpus), what, reading)
 

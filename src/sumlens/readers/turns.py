@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -11,7 +11,8 @@ from sumlens.readers.tables.table import Table
 Turn = tuple[str, str]
 """The speaker, or "" for nobody known, and the words."""
 
-SPEAKER_KEYS = ("speaker", "speaker_name", "speaker_id", "role", "from", "name", "author", "user")
+_ONLY_SPEAKERS = ("speaker", "speaker_name", "speaker_id", "role")
+SPEAKER_KEYS = (*_ONLY_SPEAKERS, "from", "name", "author", "user")
 WORDS_KEYS = ("text", "content", "utterance", "value", "message", "transcript")
 _STOP = re.compile("[.!?…。！？।؟]")
 _GAP_IN_CHINESE = r"(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])"  # Slow to compile at start-up.
@@ -42,7 +43,8 @@ def turns_in(cell: Any) -> list[Turn] | None:
     if not (isinstance(cell, list | tuple) and cell and isinstance(cell[0], Mapping)):
         return None
     keys = {str(key).casefold(): key for key in cell[0]}
-    speaker, words = (_first(usual, keys) for usual in (SPEAKER_KEYS, WORDS_KEYS))
+    speaker = next((keys[name] for name in SPEAKER_KEYS if name in keys), None)
+    words = next((keys[name] for name in WORDS_KEYS if name in keys), None)
     is_speech = words is not None and (speaker is not None or "start" in keys)
     if not (is_speech and all(isinstance(row, Mapping) for row in cell)):
         return None
@@ -53,14 +55,7 @@ def turns_in(cell: Any) -> list[Turn] | None:
 def turns_of_table(table: Table) -> list[Turn] | None:
     """The turns, if each row is one: it has a few words, and only a speaker or times besides."""
     times = list(filter(_TIMING.fullmatch, table.columns))
-    usual = (
-        "speaker",
-        "speaker_name",
-        "speaker_id",
-        "role",
-        *WORDS_KEYS,
-        *(_EXTRAS if times else ()),
-    )
+    usual = *_ONLY_SPEAKERS, *WORDS_KEYS, *(_EXTRAS if times else ())
     if any(name.casefold() not in usual and name not in times for name in table.columns):
         return None
     rows = zip(*table.columns.values(), strict=True)
@@ -75,10 +70,6 @@ def text_of(content: Any) -> Any:
     if parts and all(isinstance(part, Mapping) and "type" in part for part in parts):
         return "\n".join(part["text"] for part in parts if isinstance(part.get("text"), str))
     return content
-
-
-def _first(usual: Sequence[str], keys: Mapping[str, Any]) -> Any:
-    return next((keys[name] for name in usual if name in keys), None)
 
 
 def _speaker(value: Any) -> str:

@@ -1,12 +1,10 @@
 """An http(s) address that the user gives."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from sumlens.errors import InputError, SumlensError
 from sumlens.readers import limits
-from sumlens.readers.files import File
+from sumlens.readers.files import BLOCK, File, limited
 
 TIMEOUT = 30
 _SUFFIXES = {
@@ -22,8 +20,7 @@ def is_address(name: object) -> bool:
     return isinstance(name, str) and name.lower().startswith(("http://", "https://"))
 
 
-@contextmanager
-def download(address: str, encoding: str | None) -> Iterator[File]:
+def download(address: str, encoding: str | None) -> File:
     import httpx2
 
     try:
@@ -42,17 +39,9 @@ def download(address: str, encoding: str | None) -> Iterator[File]:
                     f"{name} answered {reply.status_code}. Check the address, or save the page "
                     "from a browser and give the file."
                 )
-            kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
-            suffix = _SUFFIXES.get(kind) or PurePosixPath(reply.url.path).suffix.lower()
-            blocks = _limited(reply.iter_bytes(1 << 16), name)
-            yield File(name, suffix, blocks, encoding or reply.charset_encoding)
+            blocks = [*limited(reply.iter_bytes(BLOCK), limits.MAX_DOCUMENT_BYTES, "bytes", name)]
     except (httpx2.HTTPError, UnicodeError) as error:
         raise SumlensError(f"Could not fetch {name} ({error}). Check the connection.") from None
-
-
-def _limited(blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    size = 0
-    for block in blocks:
-        size += len(block)
-        limits.check_limit(size, limits.MAX_DOCUMENT_BYTES, "bytes", name)
-        yield block
+    kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
+    suffix = _SUFFIXES.get(kind) or PurePosixPath(reply.url.path).suffix.lower()
+    return File(name, suffix, iter(blocks), encoding or reply.charset_encoding)

@@ -113,11 +113,15 @@ def _others(table: Table, kept: list[str]) -> list[str]:
     ]
 
 
+def source_columns(table: Table, free: list[str]) -> list[str]:
+    usual = [name for name in matching(free, names.SOURCE) if not cells.holds_mappings(table, name)]
+    return usual or [name for name in free if cells.holds_turns(table, name)]
+
+
 def _source(table: Table, reading: Reading, free: list[str]) -> str | None:
     given = given_columns(table, reading.source_column, "--source-column")
-    usual = [name for name in matching(free, names.SOURCE) if not cells.holds_mappings(table, name)]
-    found = given or usual or [name for name in free if cells.holds_turns(table, name)]
-    return at_most_one(table, found, "the source", "Choose with --source-column NAME.")
+    advice = "Choose with --source-column NAME."
+    return at_most_one(table, given or source_columns(table, free), "the source", advice)
 
 
 def _assign_record(table: Table, roles: Roles) -> None:

@@ -24,7 +24,6 @@ T = TypeVar("T")
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|\0")  # Colours from a terminal, padding from a database.
 _NEXT_ARTICLE = re.compile(r"(?<!\|)\|{5}(?!\|)|story_separator_special_tag")
 _LINE_BREAK = re.compile(" ?NEWLINE_CHAR ?")
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s")
 _WHOLE = re.compile(r"\d+\.0")
 _MISSING_AS_TEXT = {"nan", "NaN", "None", "<NA>"}
 """What `str` makes of a missing value, as in `astype(str)` or a file written line by line."""
@@ -155,10 +154,8 @@ def source(cell: Any) -> str:
         return clean(cell)
     from sumlens.text import Presplit
 
-    if isinstance(cell, Presplit):
-        return Presplit(clean(cell))
     if isinstance(cell, str):
-        return clean(cell)
+        return Presplit(clean(cell)) if isinstance(cell, Presplit) else clean(cell)
     turns = turns_in(_items(cell))
     return clean(as_lines(turns)) if turns else Presplit.of(_texts(cell))
 
@@ -176,7 +173,9 @@ def facts(cell: Any) -> tuple[str, ...]:
     if _has_no_text(cell):
         return ()
     if isinstance(cell, str):
-        cell = [_BULLET.sub("", line) for line in cell.splitlines()]
+        from sumlens.text.layout import ITEM
+
+        cell = [re.sub(rf"^\s*{ITEM.pattern}", "", line) for line in cell.splitlines()]
     return tuple(_texts(cell))
 
 

@@ -94,7 +94,7 @@ def unnest(table: Table, wanted: Collection[str], answers_are_outputs: bool) -> 
     found = {path: column for path in paths if (column := _at(table, path))}
     table = replace(table, columns=table.columns | found)
     log = next((log for log in LOGS if all(mark in table.columns for mark in log.marks)), None)
-    if log is None or any(_is_conversation(table, mark, wanted) for mark in log.marks):
+    if log is None or (log.answer and _is_conversation(table, log, wanted)):
         return table
     return _with_parts(table, log, wanted, answers_are_outputs)
 
@@ -151,11 +151,22 @@ def _source_in(table: Table, record: str | None) -> list[str]:
     return sorted(lengths, key=lengths.__getitem__)[-1:]
 
 
-def _is_conversation(table: Table, column: str, wanted: Collection[str]) -> bool:
-    """Messages in which the user speaks twice are to be summarized, and hold no summary."""
-    rows = [turns_in(cell) or [] for cell in _values(table, column)[:100]]
-    prompts = [sum(who.lower() in ("user", "human") for who, _ in turns) for turns in rows if turns]
-    return bool(prompts) and (column in wanted or set(prompts) != {1})
+def _is_conversation(table: Table, log: Log, wanted: Collection[str]) -> bool:
+    """Messages are to be summarized whole if a person speaks twice, or none has a model's roles."""
+    (column, user, _), (_, model, _) = log.prompt[0].split("."), log.answer[0].split(".")
+    machines = {model, "system", "developer", "tool", "function", "function_call", "observation"}
+    rows = [[who.lower() for who, _ in turns_in(cell) or []] for cell in _values(table, column)]
+    people = [[who for who in roles if who not in machines] for roles in rows]
+    if column in wanted or any(len(set(roles)) < len(roles) for roles in people):
+        return True
+    if not any(user in roles or model in roles for roles in rows):
+        return True
+    is_chosen = names.matching(table.columns, names.SOURCE) or any("." in name for name in wanted)
+    for row, roles in enumerate(rows):
+        if roles and people[row] != [user] and not is_chosen:
+            advice = f"Make them {user!r} and {model!r}, or pass --source-column {column}."
+            raise table.error(row, f"{column!r} has the roles {quoted(roles)}. {advice}")
+    return False
 
 
 def _values(table: Table, column: str) -> list[Any]:

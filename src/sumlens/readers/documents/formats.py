@@ -88,9 +88,8 @@ def read_document(file: File) -> tuple[str, str]:
     if _XSUM_PART.match(text):
         pieces = [piece.strip() for piece in _XSUM_PART.split(text)]
         parts = dict(zip(pieces[1::2], pieces[2::2], strict=True))
-        return parts.get("RESTBODY", ""), parts.get("FIRST-SENTENCE") or parts.get(
-            "INTRODUCTION", ""
-        )
+        reference = parts.get("FIRST-SENTENCE") or parts.get("INTRODUCTION", "")
+        return parts.get("RESTBODY", ""), reference
     return without_times(text) or text, ""
 
 

@@ -4,6 +4,7 @@ import csv
 import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 from sumlens.errors import InputError
 from sumlens.readers import limits
@@ -39,10 +40,7 @@ def read_delimited(file: File, wanted: Collection[str]) -> Table:
 
 
 def line_score(line: str, separator: str, wanted: Collection[str]) -> tuple[int, bool]:
-    plain = line[:20_000].replace("\r", " ")
-    return header_score(
-        next(csv.reader([plain], delimiter=separator, skipinitialspace=True)), wanted
-    )
+    return header_score(next(_reader([line[:20_000].replace("\r", " ")], separator)), wanted)
 
 
 def has_rows(file: File, separator: str, titles: int) -> bool:
@@ -51,10 +49,9 @@ def has_rows(file: File, separator: str, titles: int) -> bool:
     lines = [line + "\n" for line in LINE_END.split(text)[titles:]]
     if ", " in lines[0] and lines[1:2] == ["\n"]:
         return False
-    _allow_long_cells()
     for quote in '"', None:
-        reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
-        width, *widths = map(len, itertools.islice(filter(None, reader), HEADER_WITHIN))
+        rows = filter(None, _reader(lines, separator, quotechar=quote))
+        width, *widths = map(len, itertools.islice(rows, HEADER_WITHIN))
         if len(text) > 10_000:
             widths = widths[:-1]  # The head may end within a row.
         if widths.count(width) >= len(widths) / 2:
@@ -62,17 +59,15 @@ def has_rows(file: File, separator: str, titles: int) -> bool:
     return False
 
 
-def _allow_long_cells() -> None:
+def _reader(lines: Iterable[str], separator: str, **dialect: Any) -> Any:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CHARACTERS))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
 
 
 def _quoted(
     lines: Iterable[str], separator: str, skipped: int, name: str
 ) -> Iterator[tuple[int, list[str]]]:
-    _allow_long_cells()
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    reader = _reader((line + "\n" for line in lines), separator, strict=True)
     number = skipped + 1
     try:
         for cells in reader:

@@ -31,8 +31,6 @@ def table_in_memory(data: Any, split: str | None, wanted: Collection[str] = ()) 
         return Table.of_columns(NAME, ((name, cells.tolist()) for name, cells in columns))
     if hasattr(data, "to_pydict"):  # Arrow.
         return Table.of_columns(NAME, data.to_pydict().items())
-    if fields := getattr(getattr(data, "dtype", None), "names", None):  # NumPy's records.
-        return _of_mapping({name: data[name] for name in fields}, fields)
     if hasattr(data, "with_format"):  # A Hugging Face Dataset.
         data = data.with_format(None)  # Plain rows, whatever tensors it was set to give.
     if isinstance(data, Iterable) and not isinstance(data, bytes):

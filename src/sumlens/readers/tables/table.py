@@ -68,9 +68,7 @@ class Table:
             if record:
                 rows.append(dict(record))  # A generator may yield one mapping, changed each time.
                 numbers.append(number)
-            if len(rows) > limits.MAX_DOCUMENTS:
-                break
-        limits.check_limit(len(rows), limits.MAX_DOCUMENTS, "rows", name)
+            limits.check_limit(len(rows), limits.MAX_DOCUMENTS, "rows", name)
         return cls(name, named(name, by_key(rows, name).items()), numbers, unit)
 
 

@@ -41,33 +41,22 @@ def _ordered(lines: list[Line], leftwards: bool) -> Iterator[Line]:
     if gutter is None:
         yield from (_joined(row, leftwards) for row in rows(lines))
         return
-    after_wide_rows = False
     for is_wide, group in groupby(rows(lines), lambda row: _crosses(row, gutter)):
-        band = list(group)
-        wide = len(band) if is_wide else _closing_rows(band) if after_wide_rows else 0
-        if is_wide and sum(map(len, band)) < len(lines):  # They may have columns of their own.
-            yield from _ordered([line for row in band for line in row], leftwards)
+        band = [line for row in group for line in row]
+        if not is_wide:
+            left = [line for line in band if line.left + line.right < 2 * gutter]
+            right = [line for line in band if line.left + line.right >= 2 * gutter]
+            for column in (right, left) if leftwards else (left, right):
+                yield from _ordered(column, leftwards)
+        elif len(band) < len(lines):  # Wide rows may have columns of their own.
+            yield from _ordered(band, leftwards)
         else:
-            yield from (_joined(row, leftwards) for row in band[:wide])
-        rest = [line for row in band[wide:] for line in row]
-        left = [line for line in rest if line.left + line.right < 2 * gutter]
-        right = [line for line in rest if line.left + line.right >= 2 * gutter]
-        for column in (right, left) if leftwards else (left, right):
-            yield from _ordered(column, leftwards)
-        after_wide_rows = is_wide
+            yield from (_joined(row, leftwards) for row in rows(band))
 
 
 def _crosses(row: list[Line], gutter: float) -> bool:
     """A formula may stick out of its column a little."""
     return any(line.left + line.size < gutter < line.right - line.size for line in row)
-
-
-def _closing_rows(band: list[list[Line]]) -> int:
-    """How many rows still belong to the wide ones above, as authors' addresses do to a title."""
-    for count, (upper, lower) in enumerate(pairwise(band[:5]), 1):
-        if lower[0].baseline - upper[0].baseline > 3 * upper[0].size:
-            return count
-    return 0
 
 
 def _gutter(lines: list[Line]) -> float | None:
