@@ -62,7 +62,9 @@ def test_other_forms_of_columns(write):
 
 
 def test_a_dict_of_one_documents_fields_is_one_document():
-    assert load({"source": "A", "vector": np.ones(2)}).metadata == {"vector": [[1, 1]]}
+    with pytest.raises(InputError, match="put a single document's row in a list"):
+        load({"source": "A", "vector": np.ones(2)})
+    assert load([{"source": "A", "vector": np.ones(2)}]).metadata == {"vector": [[1, 1]]}
     assert load({"source": SOURCES, "systems": {"x": "y"}}).systems == {"x": ["y"]}
 
 

@@ -129,6 +129,13 @@ def test_a_long_table_has_one_column_of_outputs(read):
         read("source,model,output,prediction A,x,a,b A,y,c,d")
 
 
+@pytest.mark.parametrize("other", ["BART", "bart.", "ｂａｒｔ"])
+def test_a_system_that_is_spelled_in_two_ways_is_refused(read, other):
+    with pytest.raises(InputError, match=f"'bart' is also spelled '{other}'"):
+        read(f"source,system,output A,bart,a A,t5,b B,{other},c B,t5,d")
+    assert len(read(f"source,system,output A,bart,a A,{other},b").systems) == 2
+
+
 GRID = "A,a,{0} A,b,{1} B,c,{0} B,d,{1}"
 
 

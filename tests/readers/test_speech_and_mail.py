@@ -196,6 +196,7 @@ def test_a_mail_is_its_body(write, name):
     "quoted",
     [
         "On 6 May 2024, Ann <ann@example.org> wrote:\n> The roof\n> leaks.",
+        "On 6 May 2024, Ann <ann@example.org> wrote: \n> The roof \n> leaks. ",
         "-----Original Message-----\nFrom: Ann\nSent: 6 May\nSubject: Roof\n\nThe roof leaks.",
     ],
 )

@@ -105,6 +105,10 @@ def test_a_tag_or_a_hard_break_within_markdown_cuts_no_sentence(read):
     assert read("a.md", text) == ["Add a to the page.", "It runs."]
 
 
+def test_control_characters_in_markdown_are_no_text(read):
+    assert read("a.md", "\x1b[32mIt runs.\x1b[0m\n\nIt\x0cstops.") == ["It runs.", "It stops."]
+
+
 def test_a_pattern_in_code_is_no_footnote(read):
     assert read("a.md", "Write `[^a]` for the rest.") == ["Write [^a] for the rest."]
 

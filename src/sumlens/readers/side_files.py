@@ -91,14 +91,11 @@ def read(
     found = _without_last_blanks(part.texts, len(corpus))
     if len(found) != len(corpus):
         if Path(path).suffix in TABLES:
-            raise InputError(
-                f"{path} has {len(found)} rows for {len(corpus)} documents. Give it one for each "
-                "document, below any header, or a column of ids."
-            )
-        raise InputError(
-            f"{path} has {len(found)} lines for {len(corpus)} documents. Give one a document, "
-            "with no line break inside a text, or use JSON Lines with ids."
-        )
+            unit, advice = "rows", "below any header, or a column of ids"
+        else:
+            unit, advice = "lines", "with no line break inside a text, or use JSON Lines with ids"
+        counts = f"{len(found)} {unit} for {len(corpus)} documents"
+        raise InputError(f"{path} has {counts}. Give one a document, {advice}.")
     return replace(part, texts=found)
 
 

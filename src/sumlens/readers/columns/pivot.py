@@ -1,8 +1,10 @@
 """A long table, with a row for each document and system or seed, becomes a row a document."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 from sumlens.corpus import Columns, Corpus, Repeat
 from sumlens.errors import InputError
@@ -19,6 +21,7 @@ def pivot(rows: Corpus, table: Table, roles: Roles) -> Corpus:
     """`rows` has each of the table's rows as a document."""
     runs = _runs(table, roles)
     ids, groups = _documents(rows, table, roles, runs)
+    _refuse_misspelled(table, groups)
 
     def shared(column: list[Any] | None, what: str) -> list[Any] | None:
         return column and [_shared(table, column, group, what) for group in groups]
@@ -100,6 +103,16 @@ def _documents(
                 "Remove one, or give them different ids, system names or seeds.",
             )
     return list(documents) if ids else row_numbers(len(documents)), list(documents.values())
+
+
+def _refuse_misspelled(table: Table, groups: list[Group]) -> None:
+    """`BART` and `bart.` are one system, unless a document has both."""
+    together = {frozenset(run.system for run in group) for group in groups}
+    first: dict[str, str] = {}
+    for name in dict.fromkeys(run.system for group in groups for run in group):
+        other = first.setdefault(re.sub(r"\W", "", normalize("NFKC", name).casefold()), name)
+        if not any({name, other} <= names for names in together):
+            raise InputError(f"{table.name}: {other!r} is also spelled {name!r}. Make them equal.")
 
 
 def _contents(rows: Corpus, table: Table, runs: list[Repeat]) -> Sequence[Any]:

@@ -10,7 +10,7 @@ from sumlens.errors import InputError
 from sumlens.options import Reading
 from sumlens.readers.columns import cells, metadata, names
 from sumlens.readers.columns.assemble import read_rows
-from sumlens.readers.columns.assign import around_source
+from sumlens.readers.columns.assign import around_source, source_columns
 from sumlens.readers.columns.logs import choices, unnest
 from sumlens.readers.columns.names import matching
 from sumlens.readers.columns.roles import given_columns, id_column, reference_columns, without_ids
@@ -124,21 +124,25 @@ def _usual(table: Table, free: list[str], role: Role, corpus: Corpus) -> list[st
     """The column with a usual name, or else the only one."""
     if role == "references" and (found := reference_columns(table, free)):
         return found
-    found = matching(free, names.OUTPUT if role == "outputs" else names.SOURCE)
-    if role == "sources" and not found:
-        found = [name for name in free if cells.holds_turns(table, name)]
-    if role == "outputs" and not found:
-        found = [name for name in matching(free, names.SUMMARY) if _is_new(table, name, corpus)]
-    if role == "references" or not found:
-        sources = matching(free, names.SOURCE - {"text", "texts", "content"})
-        doubtful = role == "outputs" and (sources or any(map(_names_reference, free)))
-        found = [] if doubtful else free
+    if role == "outputs":
+        found = _output_columns(table, free, corpus)
+    else:
+        found = (role == "sources" and source_columns(table, free)) or free
     if len(found) != 1:
         raise InputError(
             f"{table.name}: cannot tell which of the columns {choices(table)} holds "
             f"the {role}. Choose with {_OPTIONS[role]}."
         )
     return found
+
+
+def _output_columns(table: Table, free: list[str], corpus: Corpus) -> list[str]:
+    if usual := matching(free, names.OUTPUT):
+        return usual
+    if new := [name for name in matching(free, names.SUMMARY) if _is_new(table, name, corpus)]:
+        return new
+    sources = matching(free, names.SOURCE - {"text", "texts", "content"})
+    return [] if sources or any(map(_names_reference, free)) else free
 
 
 def _names_reference(name: str) -> bool:

@@ -31,6 +31,7 @@ _BLOCKS = {
     *("p", "div", "section", "article", "header", "blockquote", "pre", "br", "li", "dt", "dd"),
     *("figcaption", "caption", "address", "td", "th", "cell", "item", "list", "quote", "lb"),
 }
+_NOT_IN_XML = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _BREAK = "\u2029"
 SHORT = 250
 """Below this many characters trafilatura gives up, and returns the whole page as one line."""
@@ -68,7 +69,7 @@ def markup_paragraphs(markup: str) -> list[str]:
     """All the text of a piece of HTML, but for what is marked as a menu or the like."""
     from lxml import html
 
-    tree = html.document_fromstring(f"<body>{markup}</body>")
+    tree = html.document_fromstring(f"<body>{_NOT_IN_XML.sub(' ', markup)}</body>")
     for element in tree.xpath(_FURNITURE):
         element.drop_tree()
     _read_inline(tree)

@@ -34,7 +34,8 @@ def mail_body(file: File) -> File:
             text = File(file.name, "", iter([_bytes(body)]), file.encoding).text()
     if body.get_content_subtype() == "html":
         return File(file.name, ".html", iter([text.encode()]), "utf-8")
-    text = _SIGNATURE.sub("\n", _ATTRIBUTION.sub("\n", text.replace("\r\n", "\n")))
+    text = "".join(f"{line if line == '-- ' else line.rstrip()}\n" for line in text.splitlines())
+    text = _SIGNATURE.sub("\n", _ATTRIBUTION.sub("\n", text))
     text = _QUOTED_HEADERS.sub("\n", _QUOTE_MARKS.sub("", text))
     return File(file.name, ".txt", iter([text.encode()]), None)
 

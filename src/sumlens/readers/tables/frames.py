@@ -75,11 +75,9 @@ def _is_array(values: Any) -> bool:
 def _of_mapping(data: Mapping[Any, Any], wanted: Collection[str]) -> Table:
     columns = {key: found for key in data if (found := as_list(data[key])) is not None}
     arrays = [key for key in columns if not isinstance(data[key], list | tuple)]
-    if len(columns) < len(data):  # Perhaps one document, whose metadata may hold an array.
-        arrays = [key for key in arrays if names.is_known(str(key)) or key in wanted]
     if not arrays:
         return table_of(NAME, {**data, **columns}, wanted)
-    # Arrays, Series and generators are columns, never the sentences of one document.
+    # Arrays, Series and generators are columns, never a part of one document.
     if len(columns) < len(data) or len(set(map(len, columns.values()))) > 1:
         raise uneven(NAME, {**data, **columns})
     for key in columns:

@@ -75,7 +75,8 @@ def on_the_subject(candidates: Candidates, values: Floats) -> Floats:
     is_lower = CLASSES[tokens.codes[tokens.begins]] == LOWER
     is_stub = is_rare & is_lower & (tokens.ends - tokens.begins < 4)  # Such as "qui".
     weight: Floats = np.exp(2 * spread) * np.minimum(count / 8, 1) ** 2
-    return weight * 0.15 ** sums(is_stub, tokens.lines)
+    weight *= 0.15 ** sums(is_stub, tokens.lines)
+    return weight
 
 
 def _repeats(tokens: Tokens) -> Floats:
