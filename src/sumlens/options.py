@@ -88,7 +88,7 @@ class Scoring:
     no_split: bool = False
     """Take line breaks as the only sentence ends for ROUGE-Lsum."""
     encoder: str | None = None
-    """The sentence encoder for --extractive: a hub name or a folder."""
+    """The sentence encoder for --extractive: a hub name or a folder, then any keys, as for -m."""
     equal_length: bool = False
     """Cut each document's summaries to the length of the shortest before scoring."""
     limit: int | None = None

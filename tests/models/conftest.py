@@ -15,7 +15,6 @@ WORDS = ["<s>", "<pad>", "</s>", "<unk>", ".", "<n>", *(f"w{number}" for number 
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """The folder of a model of a family, with heads of a size and these generation settings."""
-    import tokenizers
     import torch
     import transformers
 
@@ -44,19 +43,56 @@ def tiny(tmp_path_factory):
         )
         folder = tmp_path_factory.mktemp(family)
         model.save_pretrained(folder)
-
-        vocabulary = {word: at for at, word in enumerate(WORDS)}
-        backend = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "<unk>"))
-        backend.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-        backend.post_processor = tokenizers.processors.TemplateProcessing(
-            single="$A </s>", special_tokens=[("</s>", 2)]
-        )
-        transformers.PreTrainedTokenizerFast(
-            tokenizer_object=backend, pad_token="<pad>", eos_token="</s>"
-        ).save_pretrained(folder)
+        _tokenizer("$A </s>").save_pretrained(folder)
         return folder
 
     return save
+
+
+@pytest.fixture(scope="session")
+def tiny_decoder(tmp_path_factory):
+    """The folder of a chat model of a family, with two heads of queries to one of keys."""
+    import torch
+    import transformers
+
+    @cache
+    def save(family="llama", head=64):
+        ids = {"vocab_size": len(WORDS), "bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
+        shape = {"hidden_size": 4 * head, "head_dim": head, "intermediate_size": 64}
+        shape |= {"num_hidden_layers": 2, "num_attention_heads": 4, "num_key_value_heads": 2}
+        shape |= {"max_position_embeddings": 256, "initializer_range": 0.15}
+        if family in ("mistral", "phi3", "gemma3_text", "qwen2", "qwen3", "smollm3"):
+            shape |= {"sliding_window": 9}
+        if family in ("gemma3_text", "qwen2", "qwen3", "smollm3"):
+            shape |= {"layer_types": ["sliding_attention", "full_attention"]}
+            shape |= {"use_sliding_window": True}
+        torch.manual_seed(0)
+        config = transformers.AutoConfig.for_model(
+            family, tie_word_embeddings=False, **ids, **shape
+        )
+        folder = tmp_path_factory.mktemp(family)
+        transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+        tokenizer = _tokenizer("$A")
+        tokenizer.chat_template = "{{ messages[0].content }} ."
+        tokenizer.save_pretrained(folder)
+        return folder
+
+    return save
+
+
+def _tokenizer(template):
+    import tokenizers
+    import transformers
+
+    vocabulary = {word: at for at, word in enumerate(WORDS)}
+    backend = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "<unk>"))
+    backend.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    backend.post_processor = tokenizers.processors.TemplateProcessing(
+        single=template, special_tokens=[("</s>", 2)]
+    )
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=backend, pad_token="<pad>", eos_token="</s>"
+    )
 
 
 class Scripted(BaseHTTPRequestHandler):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sentence_transformers import SentenceTransformer
 
-from sumlens.models.encoders import embedding
+from sumlens.models.encoders import sentence_vectors
 from sumlens.models.encoders.embedding import Embedder
 from sumlens.options import Running
 
@@ -27,7 +27,7 @@ def test_a_vector_has_the_same_bits_alone_and_in_a_batch():
 
 def test_cached_texts_need_no_model_and_keep_their_truncation(monkeypatch):
     first = Embedder(SMALL, Running()).embed(TEXTS)
-    monkeypatch.delattr(embedding, "_load")
+    monkeypatch.delattr(sentence_vectors, "_load")
     again = Embedder(SMALL, Running())
     assert np.array_equal(again.embed(TEXTS[::-1]), first[::-1])
     assert again.truncated(TEXTS) == 1

@@ -1,12 +1,17 @@
+from types import SimpleNamespace
+
 import pytest
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 from sumlens.errors import SumlensError  # noqa: E402
+from sumlens.models.device import Hardware  # noqa: E402
+from sumlens.models.encoders.batching import Batching  # noqa: E402
 from sumlens.models.encoders.deberta import Deberta, is_deberta_v3  # noqa: E402
-from sumlens.models.encoders.unpadded import run_unpadded  # noqa: E402
-from sumlens.models.linear import pack  # noqa: E402
+from sumlens.models.linear import can_pack, pack  # noqa: E402
+
+TOKENIZER = SimpleNamespace(pad_token_id=0, padding_side="right")
 
 
 @pytest.fixture
@@ -34,11 +39,17 @@ def ours(original, dtype=torch.float32):
     return Deberta(original.config.to_dict(), original.state_dict(), dtype)
 
 
+def logits(model, texts):
+    return torch.stack(Batching(model, TOKENIZER, 512, "cpu").run({"input_ids": texts}))
+
+
 @pytest.mark.parametrize("length", [1, 2, 37, 130, 512])
 def test_our_deberta_equals_that_of_transformers(original, length):
     ids = torch.randint(1, 50, (2, length))
     assert is_deberta_v3(original.config.to_dict())
-    torch.testing.assert_close(ours(original)(ids), original(ids).logits, atol=1e-4, rtol=0)
+    torch.testing.assert_close(
+        logits(ours(original), ids.tolist()), original(ids).logits, atol=1e-4, rtol=0
+    )
 
 
 def test_another_layout_is_left_to_transformers(original):
@@ -50,28 +61,53 @@ def test_an_adapter_adds_its_product_to_the_layer_that_it_names(original):
     model = ours(original)
     model.adapt({"layers.1.widen.up": up, "layers.1.widen.down": down})
     original.deberta.encoder.layer[1].intermediate.dense.weight += up @ down
-    torch.testing.assert_close(model(ids), original(ids).logits, atol=1e-4, rtol=0)
+    torch.testing.assert_close(logits(model, ids.tolist()), original(ids).logits, atol=1e-4, rtol=0)
 
 
-@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
-def test_a_text_gets_the_same_bits_in_any_batch(original, dtype):
-    model = ours(original, dtype)
-    pack(model, dtype)
-    texts = [torch.randint(1, 50, (length,)).tolist() for length in (20, 90, 20, 20, 90, 7)]
-    alone = [run_unpadded(model, {"input_ids": [text]}, "cpu")[0] for text in texts]
-    together = run_unpadded(model, {"input_ids": texts}, "cpu")
-    assert torch.equal(torch.stack(together), torch.stack(alone))
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_text_gets_the_same_bits_in_any_batch(original, precision):
+    if not can_pack(torch.float32):
+        pytest.skip("Only on x86 are sums taken in one order for any batch.")
+    model = ours(original, getattr(torch, precision))
+    pack(model, Hardware("cpu", precision))
+    texts = [torch.randint(1, 50, (length,)).tolist() for length in (20, 90, 18, 17, 90, 7)]
+    alone = [logits(model, [text]) for text in texts]
+    assert torch.equal(logits(model, texts), torch.cat(alone))
 
 
-def test_a_batch_that_runs_out_of_memory_is_halved():
-    def model(input_ids):
-        if input_ids.numel() > 4:
-            raise torch.OutOfMemoryError
+@pytest.mark.parametrize(
+    ("tokenizer", "lengths"),
+    [
+        (TOKENIZER, [4, 4, 8, 10]),
+        (SimpleNamespace(pad_token_id=0, padding_side="left"), [1, 4, 5, 9]),
+        (SimpleNamespace(pad_token_id=None, padding_side="right"), [1, 4, 5, 9]),
+    ],
+)
+def test_padding_follows_from_the_text_and_stops_at_the_cap(tokenizer, lengths):
+    batching = Batching(lambda input_ids, attention_mask: attention_mask, tokenizer, 10, "cpu")
+    masks = batching.run({"input_ids": [[7] * length for length in (1, 4, 5, 9)]})
+    assert [len(mask) for mask in masks] == lengths
+    assert [int(mask.sum()) for mask in masks] == [1, 4, 5, 9]
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError(),
+        RuntimeError("MPS backend out of memory (MPS allocated: 8.9 GB, max allowed: 9.07 GB)"),
+        RuntimeError("Invalid buffer size: 18.00 GB"),
+        RuntimeError("DefaultCPUAllocator: can't allocate memory: you tried to allocate 9 bytes."),
+    ],
+)
+def test_a_batch_that_runs_out_of_memory_is_halved(error):
+    def model(input_ids, attention_mask):
+        if input_ids.numel() > 8:
+            raise error
         return input_ids.sum(1)
 
-    threads = torch.get_num_threads()
-    sums = run_unpadded(model, {"input_ids": [[at, 1] for at in range(7)]}, "cpu")
+    threads, batching = torch.get_num_threads(), Batching(model, TOKENIZER, 512, "cpu")
+    sums = batching.run({"input_ids": [[at, 1] for at in range(7)]})
     assert list(map(int, sums)) == [1, 2, 3, 4, 5, 6, 7]
-    with pytest.raises(SumlensError, match="does not fit on cpu"):
-        run_unpadded(model, {"input_ids": [[1] * 5]}, "cpu")
+    with pytest.raises(SumlensError, match="does not fit in the memory of cpu"):
+        batching.run({"input_ids": [[1] * 9]})
     assert torch.get_num_threads() == threads

@@ -83,6 +83,7 @@ def test_t5_writes_what_transformers_writes_with_its_own_prefix_and_settings(inp
         ("bart", {"num_beams": 2}),
         ("pegasus", {"num_beams": 2}),
         ("bart", {"num_beams": 2, "repetition_penalty": 1.7}),
+        ("bart", {"num_beams": 2, "encoder_no_repeat_ngram_size": 1}),
         ("mt5", {"num_beams": 2}),
     ],
 )

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from sumlens._support.forking import in_forks
+from sumlens._support.spec import Spec
 from sumlens.api.inputs import Given, read_source, read_summary
 from sumlens.metrics.block import Block
 from sumlens.metrics.checker import Checker, Verdict
 from sumlens.metrics.matching.mentions import unsourced
 from sumlens.metrics.support import support_score
+from sumlens.models.device import HARDWARE_KEYS
 from sumlens.options import AUTO, Running
 from sumlens.pipeline.documents import with_languages
 from sumlens.pipeline.untouched import untouched
@@ -38,6 +40,8 @@ def check(
     model: str | None = None,
     language: str = AUTO,
     encoding: str | None = None,
+    device: str | None = None,
+    precision: str | None = None,
 ) -> Check:
     """Judge each sentence of a summary against its source, as `compare` does with `support`.
 
@@ -51,7 +55,7 @@ def check(
     block = Block(Documents([source], language), ["summary"], [written])
     lines = lines_of(block.lined_summaries[0])
     with _turn:
-        checker = _checker(model, language)
+        checker = _checker(model, language, device, precision)
         [verdicts] = checker.judge([source], [lines])
         score = support_score(lines, verdicts, checker.caveat(verdicts))
     sentences = tuple(_sentences(block, verdicts))
@@ -69,8 +73,12 @@ def check(
 
 
 @lru_cache(maxsize=64)
-def _checker(model: str | None, language: str) -> Checker:
-    return Checker(model, Running(language=language, no_cache=True), keys={})
+def _checker(
+    model: str | None, language: str, device: str | None, precision: str | None
+) -> Checker:
+    given = {"device": device, "precision": precision}
+    spec = Spec("check", "check", model, {k: v for k, v in given.items() if v}, bare=False)
+    return Checker(model, Running(language=language, no_cache=True), spec.parse_keys(HARDWARE_KEYS))
 
 
 def _sentences(block: Block, verdicts: Sequence[Verdict | None]) -> Iterator[Sentence]:

@@ -34,6 +34,8 @@ def check(
     model: str | None = None,
     language: str = AUTO,
     encoding: str | None = None,
+    device: str | None = None,
+    precision: Literal["float32", "bfloat16"] | None = None,
     format: Literal["text", "json"] = "text",
 ) -> None:
     """Check one summary against its source, sentence by sentence.
@@ -50,6 +52,10 @@ def check(
         The source's language code; else told from its text.
     encoding
         The encoding of text files, where it is not UTF-8.
+    device
+        cpu, cuda, cuda:1 or mps; a GPU where there is one, unless given.
+    precision
+        As for -m support.
     format
         What to print on standard output; text unless given.
     """
@@ -63,6 +69,8 @@ def check(
         model=model,
         language=language,
         encoding=encoding,
+        device=device,
+        precision=precision,
     )
     if format == "json":
         print(json.dumps(found.to_dict(), indent=1))

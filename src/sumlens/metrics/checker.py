@@ -142,7 +142,7 @@ class Checker:
 
     @lazy
     def _embedder(self) -> Embedder:
-        return Embedder(MULTILINGUAL_ENCODER, self._options)
+        return Embedder(MULTILINGUAL_ENCODER, self._options, self._keys)
 
     def _resolve(self, name: str, tuning: Tuning | None = None) -> _Model:
         checkpoint = resolve(name, tuning.revision if tuning else None)
@@ -189,7 +189,7 @@ class Checker:
                 returns=tuple[float, bool],
                 title="Support",
                 options=self._options,
-                batch_size=64,
+                batch_size=model.hardware.batch_size(64),
             )
             for one, (probability, cut) in zip(asked, entailed, strict=True):
                 if model.tuning:

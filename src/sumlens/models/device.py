@@ -2,6 +2,7 @@
 
 import platform
 import sys
+import warnings
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -9,8 +10,10 @@ from shutil import which
 from typing import NamedTuple
 
 from sumlens._support.spec import Parsers, one_of
+from sumlens._support.terminal import warn
 from sumlens.errors import InputError
 from sumlens.execution import map_batches
+from sumlens.models.checkpoint import first_line
 from sumlens.options import Running
 
 HARDWARE_KEYS: Parsers = {"device": str, "precision": one_of("float32", "bfloat16")}
@@ -24,15 +27,19 @@ class Hardware(NamedTuple):
         reduced = "" if self.precision == "float32" else f",precision={self.precision}"
         return f"device={self.device}{reduced}"
 
+    def batch_size(self, on_cpu: int) -> int:
+        """How many texts to hand a model between two writes to the cache."""
+        return on_cpu if self.device == "cpu" else 16 * on_cpu
+
 
 def hardware_for(options: Running, keys: Mapping[str, str], may_reduce: bool = False) -> Hardware:
     """As a spec's keys say. With `may_reduce`, the default is bfloat16 where that is faster."""
-    device = device_for(options, keys.get("device"))
+    device = _device_for(options, keys.get("device"))
     reduce = may_reduce and device == "cpu" and options.scheduler is None and _has_bfloat16()
     return Hardware(device, keys.get("precision", "bfloat16" if reduce else "float32"))
 
 
-def device_for(options: Running, device: str | None = None) -> str:
+def _device_for(options: Running, device: str | None) -> str:
     """The device that a run's models use: chosen here, or by a worker if there is a cluster."""
     if options.scheduler is None:
         return choose(device)
@@ -48,20 +55,41 @@ def _choose_each(devices: list[str]) -> list[str]:
 
 @cache
 def choose(device: str | None = None) -> str:
-    """`device` if it exists here; without one, a GPU where there is one."""
+    """`device` if torch can use it here; without one, a GPU where there is such a one."""
     if device == "cpu" or (device is None and not _may_have_gpu()):
         return "cpu"
     import torch
 
     found = torch.accelerator.current_accelerator(check_available=True)
     if device is None:
+        if found and (fault := _fault_of(found.type)):
+            warn(f"{fault}, so the models run on the processor.")
+            return "cpu"
         return found.type if found else "cpu"
+    if not found:
+        raise InputError(
+            f"There is no device {device!r} that torch {torch.__version__} can use here: write "
+            "device=cpu, or install a build of torch that fits your GPU and its driver."
+        )
     kind, _, number = device.partition(":")
-    numbers = ["", *map(str, range(torch.accelerator.device_count()))]
-    if not found or kind != found.type or number not in numbers:
-        known = f"cpu or {found.type}" if found else "cpu"
-        raise InputError(f"There is no device {device!r} here: use {known}.")
+    if kind != found.type or number not in ["", *map(str, range(torch.accelerator.device_count()))]:
+        raise InputError(f"There is no device {device!r} here: use cpu or {found.type}.")
+    if fault := _fault_of(device):
+        raise InputError(f"{fault}: write device=cpu, or install a build of torch that fits it.")
     return device
+
+
+def _fault_of(device: str) -> str | None:
+    """torch also lists a GPU that it has no code for. That shows only when it is used."""
+    import torch
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ones = torch.ones(2, 2, device=device)
+            (ones @ ones).cpu()
+    except RuntimeError as error:
+        return f"torch {torch.__version__} cannot use the device {device} ({first_line(error)})"
+    return None
 
 
 def _has_bfloat16() -> bool:

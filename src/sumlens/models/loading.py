@@ -17,6 +17,7 @@ from sumlens._support.forking import hold_while_forking, in_forks
 from sumlens.errors import InputError, SumlensError
 from sumlens.models.checkpoint import Checkpoint, first_line
 from sumlens.models.device import choose
+from sumlens.models.workers import fitting
 
 F = TypeVar("F", bound=Callable[..., Any])
 _UNSET = 10**6
@@ -111,7 +112,8 @@ def read_model(
         raise InputError(
             f"{checkpoint.name} is not a trained {type(model).__name__}: it lacks {missing[0]}."
         )
-    return model.to(choose(device)).eval()
+    with fitting(device := choose(device)):
+        return model.to(device).eval()
 
 
 @loaded_once(most=8)

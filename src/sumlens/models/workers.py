@@ -1,26 +1,72 @@
-"""Threads that each take their own texts waste less than threads that share each operator."""
+"""Run a model's batches on threads, and halve a batch that runs out of memory.
 
-from collections.abc import Callable, Sequence
+Threads that each take their own texts waste less than threads that share each operator.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import torch
 
+from sumlens.errors import SumlensError
 from sumlens.execution.threads import as_finished
 
-T = TypeVar("T")
+R = TypeVar("R")
+_OUT_OF_MEMORY = ("out of memory", "Invalid buffer size", "DefaultCPUAllocator", "ALLOC_FAILED")
+"""Only CUDA's allocator has a class of error. Apple's, the CPU's and cuBLAS raise RuntimeError."""
 
 
-def share_out(work: Callable[[T], None], jobs: Sequence[T], workers: int, threads: int) -> None:
-    """Do the jobs without gradients, on `workers` that each let torch use `threads`."""
+class DoesNotFitError(SumlensError):
+    pass
+
+
+def share_out(
+    work: Callable[[list[int]], Iterable[R]],
+    batches: Sequence[list[int]],
+    device: str,
+    workers: int,
+    threads: int,
+) -> list[R]:
+    """A result for each of the rows 0, 1, 2 and so on, which the batches divide among them.
+
+    Each of the `workers` lets torch use `threads`, and takes no gradients.
+    """
+    results: dict[int, R] = {}
 
     @torch.inference_mode()
-    def run(job: T) -> None:
+    def run(rows: list[int]) -> None:
         torch.get_num_threads()  # A new thread's first call would undo the next line.
         torch.set_num_threads(threads)
-        work(job)
+        try:
+            with fitting(device):
+                results.update(zip(rows, work(rows), strict=True))
+            return
+        except DoesNotFitError:
+            if len(rows) == 1:
+                raise
+        # Outside the handler, whose traceback holds the failed batch's memory.
+        run(rows[: len(rows) // 2])
+        run(rows[len(rows) // 2 :])
 
     before = torch.get_num_threads()
     try:
-        list(as_finished(run, jobs, workers))
+        list(as_finished(run, batches, workers))
     finally:
         torch.set_num_threads(before)
+    return [results[row] for row in range(len(results))]
+
+
+@contextmanager
+def fitting(device: str) -> Iterator[None]:
+    """Turn any device's error for a lack of memory into ours."""
+    try:
+        yield
+    except RuntimeError as error:
+        said = any(words in str(error) for words in _OUT_OF_MEMORY)
+        if not (said or isinstance(error, torch.OutOfMemoryError)):
+            raise
+        other = "take a smaller one" if device == "cpu" else "device=cpu"
+        raise DoesNotFitError(
+            f"The model does not fit in the memory of {device}: add precision=bfloat16, or {other}."
+        ) from error

@@ -9,6 +9,8 @@ from typing import Literal
 import numpy as np
 
 from sumlens._support.kernels import Bools, Floats
+from sumlens._support.spec import parse
+from sumlens.models.device import HARDWARE_KEYS
 from sumlens.models.encoders.embedding import Embedder
 from sumlens.options import Options
 from sumlens.results import REFERENCE
@@ -27,7 +29,9 @@ class Distances:
 
     def __init__(self, options: Options, english: bool) -> None:
         name = options.encoder or (ENGLISH_ENCODER if english else MULTILINGUAL_ENCODER)
-        self.encoder = Embedder(name, options)
+        spec = parse(f"encoder:{name}", "encoder")
+        name = str(spec.target)
+        self.encoder = Embedder(name, options, spec.parse_keys(HARDWARE_KEYS))
         self.notes: list[str] = []
         if not english and not options.encoder:
             self.notes.append(f"Some texts are not English, so AbsExtScore uses {name}.")

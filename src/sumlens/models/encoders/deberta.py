@@ -43,6 +43,7 @@ class Deberta(nn.Module):
 
     def __init__(self, config: Mapping[str, Any], weights: Weights, dtype: torch.dtype) -> None:
         super().__init__()
+        self.dtype = dtype
         # The table stays in the file's precision, and so on disk but for the rows that are read.
         table = weights["deberta.embeddings.word_embeddings.weight"]
         self.words = nn.Parameter(table, requires_grad=False)
@@ -63,15 +64,23 @@ class Deberta(nn.Module):
             up, down = (adapter[f"{name}.{part}"].float() for part in ("up", "down"))
             self.get_parameter(f"{name}.weight").addmm_(up, down)
 
-    def forward(self, input_ids: Tensor, **unused: Tensor) -> Tensor:
-        """The logits of texts of one length, so without padding."""
-        return self.classify(self.encode(input_ids))
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, **unused: Tensor) -> Tensor:
+        """Each text's logits, for which the last layer needs only the first token's vector."""
+        bias = attention_mask[:, None, None].log().to(self.dtype)
+        states = self._embed(input_ids)
+        for layer in self.layers:
+            states = layer(states, bias, kept=1 if layer is self.layers[-1] else None)
+        return self.classify(states)
 
     def encode(self, input_ids: Tensor) -> Tensor:
-        """Each token's vector."""
-        states: Tensor = self.norm(self.words[input_ids].float())
+        """Each token's vector, for texts without padding."""
+        states = self._embed(input_ids)
         for layer in self.layers:
             states = layer(states)
+        return states
+
+    def _embed(self, input_ids: Tensor) -> Tensor:
+        states: Tensor = self.norm(self.words[input_ids].float())
         return states
 
     def classify(self, states: Tensor) -> Tensor:
@@ -105,15 +114,17 @@ class Layer(nn.Module):
         by_distance = torch.stack([queries[:, 1:], keys[:, :-1].flip(1)])
         self.register_buffer("positions", by_distance.to(dtype))
 
-    def forward(self, states: Tensor) -> Tensor:
+    def forward(self, states: Tensor, bias: Tensor | int = 0, kept: int | None = None) -> Tensor:
+        """The vectors of the first `kept` tokens. A `bias` of minus infinity hides padding."""
         queries, keys, values = self._project(states).to(self.positions.dtype)
         length, middle = states.shape[1], self.positions.shape[2] // 2
         position_queries, position_keys = self.positions[:, :, middle - length : middle + length]
         scores = queries @ keys.mT
         scores += _by_offset(queries @ position_keys.mT)
         scores += _transposed(_by_offset(keys @ position_queries.mT))
-        mixed = (scores.mul_(self.scale).softmax(-1) @ values).float()
-        states = self.mix_norm(states + self.mix(mixed.transpose(1, 2).flatten(2)))
+        weights = torch.add(bias, scores, alpha=self.scale).softmax(-1)
+        mixed = (weights @ values)[:, :, :kept].float()
+        states = self.mix_norm(states[:, :kept] + self.mix(mixed.transpose(1, 2).flatten(2)))
         output: Tensor = self.norm(states + self.narrow(functional.gelu(self.widen(states))))
         return output
 

@@ -1,17 +1,15 @@
 """The probability that one text entails another, by a model for natural language inference."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
-from torch import Tensor
 from transformers import AutoConfig, AutoModelForSequenceClassification
 
 from sumlens.models.checkpoint import Checkpoint
 from sumlens.models.device import Hardware
+from sumlens.models.encoders.batching import Batching
 from sumlens.models.encoders.deberta import Deberta, is_deberta_v3
-from sumlens.models.encoders.unpadded import run_unpadded
 from sumlens.models.linear import pack
 from sumlens.models.loading import (
     input_cap,
@@ -31,12 +29,13 @@ def entail(
     pairs: list[tuple[str, str]],
 ) -> list[tuple[float, bool]]:
     """For each premise and hypothesis: the probability of `label`, and whether they were cut."""
-    (classify, cap), tokenizer = _load(checkpoint, adapter, hardware), load_tokenizer(checkpoint)
+    classifier = _load(checkpoint, adapter, hardware)
+    tokenizer, cap = classifier.tokenizer, classifier.cap
     premises, hypotheses = map(list, zip(*pairs, strict=True))
     with lock:
         whole = tokenizer(premises, hypotheses, verbose=False)["input_ids"]
         encoded = tokenizer(premises, hypotheses, truncation="longest_first", max_length=cap)
-    probabilities = torch.stack(run_unpadded(classify, encoded, hardware.device)).softmax(-1)
+    probabilities = torch.stack(classifier.run(encoded)).softmax(-1)
     cut = [len(ids) > cap for ids in whole]
     return list(zip(probabilities[:, label].tolist(), cut, strict=True))
 
@@ -48,22 +47,20 @@ def read_deberta(checkpoint: Checkpoint, dtype: torch.dtype) -> Deberta:
 
 
 @loaded_once(most=2)  # The English model and the multilingual one.
-def _load(
-    checkpoint: Checkpoint, adapter: Path | None, hardware: Hardware
-) -> tuple[Callable[..., Tensor], int]:
-    """What gives the logits, and the most tokens that it reads."""
+def _load(checkpoint: Checkpoint, adapter: Path | None, hardware: Hardware) -> Batching:
+    """What gives the logits."""
     with reading(checkpoint) as folder:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    cap = input_cap(load_tokenizer(checkpoint), config)
-    dtype = getattr(torch, hardware.precision)
+    tokenizer = load_tokenizer(checkpoint)
+    cap = input_cap(tokenizer, config)
     has_weights = Path(folder, "model.safetensors").exists()
     if has_weights and is_deberta_v3(checkpoint.settings("config.json")):
-        deberta = read_deberta(checkpoint, dtype)
+        deberta = read_deberta(checkpoint, getattr(torch, hardware.precision))
         if adapter:
             deberta.adapt(load_file(adapter))
-        pack(deberta.to(hardware.device), dtype)
-        return deberta, cap
-    model = read_model(checkpoint, AutoModelForSequenceClassification, hardware.device)
+        pack(deberta, hardware)
+        return Batching(deberta, tokenizer, cap, hardware.device)
+    model = read_model(checkpoint, AutoModelForSequenceClassification, "cpu")
     model.config.use_cache = False
-    pack(model, dtype)
-    return lambda **inputs: model(**inputs).logits, cap
+    pack(model, hardware)
+    return Batching(lambda **inputs: model(**inputs).logits, tokenizer, cap, hardware.device)

@@ -1,6 +1,5 @@
 """BERTScore's arithmetic: each token is matched with the most similar token of the other text."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import torch
@@ -9,9 +8,9 @@ from transformers import AutoModel
 
 from sumlens.models.checkpoint import Checkpoint
 from sumlens.models.device import Hardware
-from sumlens.models.encoders.unpadded import run_unpadded
+from sumlens.models.encoders.batching import Batching
 from sumlens.models.linear import pack
-from sumlens.models.loading import input_cap, load_tokenizer, quiet, read_model
+from sumlens.models.loading import input_cap, load_tokenizer, loaded_once, lock, quiet, read_model
 
 
 class _Embedded(NamedTuple):
@@ -57,13 +56,15 @@ def _embed(
     if model.config.model_type == "roberta" and "Ġ" in tokenizer.tokenize("a b")[-1]:
         texts = [f" {text}" for text in texts]
     marks = {tokenizer.cls_token_id, tokenizer.sep_token_id}
-    with quiet():
-        whole = tokenizer(texts)["input_ids"]
+    with lock:
+        whole = tokenizer(texts, verbose=False)["input_ids"]
         ids = tokenizer(texts, truncation=True, max_length=cap)["input_ids"]
-        states = run_unpadded(lambda **one: model(**one)[0], {"input_ids": ids}, hardware.device)
+    encoder = Batching(lambda **inputs: model(**inputs)[0], tokenizer, cap, hardware.device)
+    with quiet():
+        states = encoder.run({"input_ids": ids})
     return [
         _Embedded(
-            nn.functional.normalize(vectors, dim=-1),
+            nn.functional.normalize(vectors[: len(read)], dim=-1),
             counted=torch.tensor([token not in marks for token in read]),
             cut=len(given) > cap,
         )
@@ -71,15 +72,15 @@ def _embed(
     ]
 
 
-@lru_cache(maxsize=1)
+@loaded_once(most=1)
 def _load(checkpoint: Checkpoint, hardware: Hardware, layer: int) -> Any:
     """The encoder without the layers above `layer`."""
-    model = read_model(checkpoint, AutoModel, hardware.device)
+    model = read_model(checkpoint, AutoModel, "cpu")
     model = model.get_encoder() if hasattr(model, "decoder") else model
     depth = model.config.num_hidden_layers
     lists = (module for module in model.modules() if isinstance(module, nn.ModuleList))
     if stack := next((layers for layers in lists if len(layers) == depth), None):
         del stack[layer:]
     model.config.num_hidden_layers = layer  # ALBERT repeats one layer this often.
-    pack(model, getattr(torch, hardware.precision))
+    pack(model, hardware)
     return model

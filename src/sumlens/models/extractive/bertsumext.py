@@ -35,10 +35,12 @@ class Passage:
 
 
 class Extractor(Network):
-    def __init__(self, card: Card, encoder: Checkpoint, device: str) -> None:
+    def __init__(
+        self, card: Card, encoder: Checkpoint, device: str, precision: str | None = None
+    ) -> None:
         super().__init__(card, encoder, device)
         assert card.shape
-        self.encoder = Encoder(encoder, card.frozen, device)
+        self.encoder = Encoder(encoder, card.frozen, device, precision)
         head = LexicalHead(card.shape, self.encoder.width) if card.frozen else Head(card.shape)
         self.head = head.to(device)
 

@@ -6,22 +6,24 @@ import re
 import struct
 import time
 from collections.abc import Sequence
+from itertools import chain, islice
 
 import numpy as np
 import torch
 import transformers
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from sumlens.errors import InputError
 from sumlens.execution import cache
 from sumlens.models.checkpoint import Checkpoint
+from sumlens.models.device import Hardware
+from sumlens.models.encoders.batching import Batching, Encoded
 from sumlens.models.extractive.windows import Pieces
 from sumlens.models.linear import pack
 from sumlens.models.loading import input_cap, load_tokenizer, quiet, read_model, reading
 
-_GROUP = 8
-"""Sentences of like length go through a frozen encoder together: more would be mostly padding."""
+_WINDOWS_AT_ONCE = 128
+"""Each of their tokens' vectors is in memory at once."""
 _SECONDS = struct.Struct("<f")
 _SPELLINGS = [(re.compile("[`‘’]"), "'"), (re.compile("''|[“”]"), '"'), (re.compile(" n't"), "n't")]
 
@@ -34,9 +36,13 @@ def measure(checkpoint: Checkpoint) -> tuple[int, int]:
 
 
 class Encoder(nn.Module):
-    def __init__(self, checkpoint: Checkpoint, frozen: bool, device: str) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, frozen: bool, device: str, precision: str | None = None
+    ) -> None:
+        """With a `precision`, or when frozen, it can only be run, and not trained or saved."""
         super().__init__()
         self.checkpoint, self.frozen = checkpoint, frozen
+        self.hardware = Hardware(device, precision or "float32")
         self.saved = 0.0
         """The seconds that the cache has saved so far. They still count in a system's time."""
         self.tokenizer = load_tokenizer(checkpoint)
@@ -44,7 +50,7 @@ class Encoder(nn.Module):
             raise InputError(
                 f"{checkpoint.name} is not a BERT-family encoder: it has no [CLS] or [SEP]."
             )
-        self.model = read_model(checkpoint, transformers.AutoModel, device)
+        self.model = read_model(checkpoint, transformers.AutoModel, "cpu")
         self.width, self.cap = measure(checkpoint)
         if frozen:
             # The middle layer tells best which sentences matter, so the rest need not run.
@@ -53,7 +59,9 @@ class Encoder(nn.Module):
             for stack in list(self.model.modules()):
                 if isinstance(stack, nn.ModuleList) and len(stack) == layers:
                     del stack[self.depth :]
-            pack(self.model.requires_grad_(False))
+        if frozen or precision:
+            pack(self.model.requires_grad_(False), self.hardware)
+        self.model.to(device)
 
     def pieces(self, texts: list[str]) -> Pieces:
         if self.frozen:  # A frozen encoder cannot learn that these spellings are the same.
@@ -67,19 +75,22 @@ class Encoder(nn.Module):
 
     def sentences(self, windows: Sequence[Pieces]) -> list[Tensor]:
         """A vector a sentence, for each window."""
-        return [self._pooled(one) for one in windows] if self.frozen else self._at_marks(windows)
+        marked = [list(map(self.marked, window)) for window in windows]
+        return self._pooled(marked) if self.frozen else self._at_marks(marked)
 
     def texts(self, texts: Pieces) -> Tensor:
         """Each text's first-token vector."""
-        states: Tensor = self.model(**self._inputs(list(map(self.marked, texts)))).last_hidden_state
-        return states[:, 0]
+        states = self._states({"input_ids": list(map(self.marked, texts))})
+        return torch.stack([text[0] for text in states]).to(self.hardware.device)
 
     def stored(self, windows: Sequence[Pieces], use_cache: bool) -> list[Tensor]:
-        """`sentences` for an encoder that no longer learns: each window alone, and only once.
+        """`sentences` for an encoder that no longer learns: each window only once.
 
         The vectors are rounded to half precision, in which the cache holds them.
         """
         key = f"sentence vectors 1 {self.checkpoint} frozen={self.frozen} {self.model.device.type}"
+        if self.hardware.precision != "float32":
+            key += f" {self.hardware.precision}"
         digests = [hashlib.sha256(json.dumps(window).encode()).digest() for window in windows]
         stored = cache.fetch(key, digests) if use_cache else {}
         held = {
@@ -89,52 +100,48 @@ class Encoder(nn.Module):
             if len(stored.get(digest, b"")) == _SECONDS.size + 2 * self.width * len(window)
         }
         self.saved += sum(_SECONDS.unpack_from(value)[0] for value in held.values())
-        fresh = {
-            digest: self._record(window)
-            for digest, window in zip(digests, windows, strict=True)
-            if digest not in held
-        }
-        if use_cache and fresh:
-            cache.store(key, fresh)
-        held |= fresh
+        missing = {at: one for at, one in zip(digests, windows, strict=True) if at not in held}
+        waiting = iter(missing)
+        while some := list(islice(waiting, _WINDOWS_AT_ONCE)):
+            fresh = dict(zip(some, self._records([missing[at] for at in some]), strict=True))
+            if use_cache:
+                cache.store(key, fresh)
+            held |= fresh
         flat = (np.frombuffer(held[digest], "<f2", offset=_SECONDS.size) for digest in digests)
         return [torch.tensor(values.reshape(-1, self.width)) for values in flat]
 
     @torch.no_grad()
-    def _record(self, window: Pieces) -> bytes:
+    def _records(self, windows: Sequence[Pieces]) -> list[bytes]:
+        """Each window's share of the seconds, then its vectors."""
         start = time.perf_counter()
-        vectors = self.sentences([window])[0].cpu().numpy().astype("<f2")
-        return _SECONDS.pack(time.perf_counter() - start) + vectors.tobytes()
+        vectors = [rows.cpu().numpy().astype("<f2") for rows in self.sentences(windows)]
+        seconds = time.perf_counter() - start
+        return [_SECONDS.pack(seconds / len(windows)) + rows.tobytes() for rows in vectors]
 
     def _at_marks(self, windows: Sequence[Pieces]) -> list[Tensor]:
-        marked = [list(map(self.marked, window)) for window in windows]
-        inputs = self._inputs([[token for ids in window for token in ids] for window in marked])
+        encoded = {"input_ids": [list(chain.from_iterable(window)) for window in windows]}
         if getattr(self.model.config, "type_vocab_size", 0) > 1:  # RoBERTa has no second segment.
-            segments = [[at % 2 for at, ids in enumerate(window) for _ in ids] for window in marked]
-            inputs["token_type_ids"] = self._padded(segments, 0)
-        states = self.model(**inputs).last_hidden_state
+            encoded["token_type_ids"] = [
+                [at % 2 for at, ids in enumerate(window) for _ in ids] for window in windows
+            ]
         return [
-            row[np.cumsum([0, *map(len, window[:-1])]).tolist()]
-            for row, window in zip(states, marked, strict=True)
+            states[np.cumsum([0, *map(len, window[:-1])]).tolist()].to(self.hardware.device)
+            for states, window in zip(self._states(encoded), windows, strict=True)
         ]
 
-    def _pooled(self, window: Pieces) -> Tensor:
-        order = sorted(range(len(window)), key=lambda at: len(window[at]))
-        vectors = torch.empty(len(window), self.width, device=self.model.device)
-        for start in range(0, len(order), _GROUP):
-            group = order[start : start + _GROUP]
-            inputs = self._inputs([self.marked(window[at]) for at in group])
-            states = self.model(**inputs, output_hidden_states=True).hidden_states[self.depth]
-            mask = inputs["attention_mask"][..., None]
-            vectors[group] = (states * mask).sum(1) / mask.sum(1)
-        return vectors
+    def _pooled(self, windows: Sequence[Pieces]) -> list[Tensor]:
+        states = iter(self._states({"input_ids": list(chain.from_iterable(windows))}))
+        means = ([next(states)[: len(ids)].mean(0) for ids in window] for window in windows)
+        return [torch.stack(rows).to(self.hardware.device) for rows in means]
 
-    def _inputs(self, rows: Pieces) -> dict[str, Tensor]:
-        return {
-            "input_ids": self._padded(rows, self.tokenizer.pad_token_id or 0),
-            "attention_mask": self._padded([[1] * len(row) for row in rows], 0),
-        }
+    def _states(self, encoded: Encoded) -> list[Tensor]:
+        """For each text, a vector for each token and then for any padding."""
+        batching = Batching(self, self.tokenizer, self.cap, self.hardware.device)
+        if self.frozen or not self.training:
+            return batching.run(encoded)
+        return list(self(**batching.padded(encoded, max(map(len, encoded["input_ids"])))))
 
-    def _padded(self, rows: Pieces, filler: int) -> Tensor:
-        padded = pad_sequence([torch.tensor(row) for row in rows], True, filler)
-        return padded.to(self.model.device)
+    def forward(self, **inputs: Tensor) -> Tensor:
+        output = self.model(**inputs, output_hidden_states=self.frozen)
+        states: Tensor = output.hidden_states[self.depth] if self.frozen else output[0]
+        return states

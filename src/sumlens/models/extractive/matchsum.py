@@ -70,12 +70,14 @@ class MatchHead(nn.Module):
 
 
 class Matcher(Network):
-    def __init__(self, card: Card, encoder: Checkpoint, device: str) -> None:
+    def __init__(
+        self, card: Card, encoder: Checkpoint, device: str, precision: str | None = None
+    ) -> None:
         super().__init__(card, encoder, device)
         if card.shape:
             self.head = MatchHead(card.shape.width, card.shape.feed_forward).to(device)
         else:
-            self.encoder, self.head = Encoder(encoder, False, device), nn.Identity()
+            self.encoder, self.head = Encoder(encoder, False, device, precision), nn.Identity()
 
     def contest(
         self, sentences: Sequence[str], ranked: Sequence[ScoredSentence], sizes: Sequence[int]

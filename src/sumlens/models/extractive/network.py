@@ -18,13 +18,16 @@ from sumlens.models.loading import quiet
 class Network(nn.Module):
     head: nn.Module
 
-    def __init__(self, card: Card, encoder: Checkpoint, device: str) -> None:
+    def __init__(
+        self, card: Card, encoder: Checkpoint, device: str, precision: str | None = None
+    ) -> None:
+        """With a `precision` for its encoder, it is only to be run."""
         super().__init__()
         self.card, self.device = card, torch.device(device)
 
     @classmethod
-    def load(cls, stored: Stored, device: str) -> Self:
-        network = cls(stored.card, stored.encoder, device)
+    def load(cls, stored: Stored, device: str, precision: str = "float32") -> Self:
+        network = cls(stored.card, stored.encoder, device, precision)
         path = stored.files.folder() / WEIGHTS
         try:
             network.head.load_state_dict(load_file(path))

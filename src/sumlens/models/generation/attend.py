@@ -11,11 +11,11 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from sumlens._support.kernels import kernel
+from sumlens._support.kernels import Ints, kernel
 
-HEAD = 64
-"""The head size of every common checkpoint. As a constant, it lets the loops be unrolled."""
-_AHEAD = 64 * HEAD
+BLOCK = 64
+"""Common head sizes are a multiple of this. As a constant, it lets the loops be unrolled."""
+_AHEAD = 64 * BLOCK
 _F = np.float32
 Array = NDArray[np.float32]
 K = TypeVar("K", bound=Callable[..., Any])
@@ -28,35 +28,43 @@ def _kernel(function: K) -> K:
 
 
 @_kernel
-def attend(
-    queries: Array, pairs: Array, length: int, mask: Array | None, scale: float, out: Array
-) -> None:
-    """softmax(scale * queries @ keys + mask) @ values, over the first `length` keys.
+def attend(queries: Array, pairs: Array, mask: Array, lengths: Ints, scale: float) -> Array:
+    """softmax(scale * queries @ keys + mask) @ values, over each document's first keys.
 
-    `queries` and `out` are (beams, heads, HEAD), `pairs` is (2, heads, slots, HEAD), and `mask`
-    is (heads or 1, beams, length) or None.
+    `queries` is (documents, heads, rows, size), `pairs` is (2, documents or more, heads, slots,
+    size), and `mask` is (documents, heads or 1, rows or 1, slots).
     """
-    beams, heads, _ = queries.shape
-    weights = np.zeros((beams, length + 3), _F)
-    for head in range(heads):
-        _score(queries[:, head] * _F(scale), pairs[0, head, :length], weights)
-        for beam in range(beams):
-            row = weights[beam, :length]
-            if mask is not None:
-                row += mask[head % len(mask), beam]
-            _softmax(row)
-        out[:, head] = _mix(weights, pairs[1, head, :length])
+    documents, heads, rows, _ = queries.shape
+    mixed = np.zeros(queries.shape, _F)
+    for document in range(documents):
+        length = lengths[document]
+        weights = np.zeros((rows, length + 3), _F)
+        for head in range(heads):
+            keys, values = pairs[0, document, head, :length], pairs[1, document, head, :length]
+            _score(queries[document, head] * _F(scale), keys, weights)
+            for row in range(rows):
+                added = mask[document, head % mask.shape[1], row % mask.shape[2]]
+                for slot in range(length):
+                    weights[row, slot] += added[slot]
+                _softmax(weights[row, :length])
+            _mix(weights, values, mixed[document, head])
+    return mixed
 
 
 @_kernel
 def _score(queries: Array, keys: Array, weights: Array) -> None:
-    for slot in range(len(keys)):
-        _prefetch(keys, slot)
-        for beam in range(len(queries)):
-            total = _F(0)
-            for at in range(HEAD):
-                total += queries[beam, at] * keys[slot, at]
-            weights[beam, slot] = total
+    blocks = keys.shape[1] // BLOCK
+    queries, keys = queries.reshape(-1, BLOCK), keys.reshape(-1, BLOCK)
+    for slot in range(len(keys) // blocks):
+        weights[:, slot] = 0
+        for block in range(blocks):
+            key = slot * blocks + block
+            _prefetch(keys, key)
+            for row in range(len(weights)):
+                query, total = row * blocks + block, _F(0)
+                for at in range(BLOCK):
+                    total += queries[query, at] * keys[key, at]
+                weights[row, slot] += total
 
 
 @_kernel
@@ -85,22 +93,27 @@ def _exp(x: np.float32) -> np.float32:
 
 
 @_kernel
-def _mix(weights: Array, values: Array) -> Array:
+def _mix(weights: Array, values: Array, mixed: Array) -> None:
     """Four slots at a time. Past the last slot, the weights are 0."""
-    mixed = np.zeros((len(weights), HEAD), _F)
-    last = len(values) - 1
-    for a in range(0, len(values), 4):
-        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-        for slot in range(a, a + 4):
-            _prefetch(values, slot)
-        for beam in range(len(weights)):
-            p, q = weights[beam, a], weights[beam, a + 1]
-            r, s = weights[beam, a + 2], weights[beam, a + 3]
-            for at in range(HEAD):
-                mixed[beam, at] += (
-                    p * values[a, at] + q * values[b, at] + r * values[c, at] + s * values[d, at]
-                )
-    return mixed
+    last, blocks = len(values) - 1, values.shape[1] // BLOCK
+    values, mixed = values.reshape(-1, BLOCK), mixed.reshape(-1, BLOCK)
+    for slot in range(0, last + 1, 4):
+        for block in range(blocks):
+            a, b = slot * blocks + block, min(slot + 1, last) * blocks + block
+            c, d = min(slot + 2, last) * blocks + block, min(slot + 3, last) * blocks + block
+            for ahead in (a, b, c, d):
+                _prefetch(values, ahead)
+            for row in range(len(weights)):
+                p, q = weights[row, slot], weights[row, slot + 1]
+                r, s = weights[row, slot + 2], weights[row, slot + 3]
+                sums = mixed[row * blocks + block]
+                for at in range(BLOCK):
+                    sums[at] += (
+                        p * values[a, at]
+                        + q * values[b, at]
+                        + r * values[c, at]
+                        + s * values[d, at]
+                    )
 
 
 @_intrinsic
@@ -109,11 +122,11 @@ def _prefetch(typing: Any, rows: Any, slot: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(rows)(context, builder, arguments[0]).data
-        row = builder.gep(data, [builder.mul(arguments[1], arguments[1].type(HEAD))])
+        row = builder.gep(data, [builder.mul(arguments[1], arguments[1].type(BLOCK))])
         number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
         prefetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        for line in range(_AHEAD, _AHEAD + HEAD, 16):
+        for line in range(_AHEAD, _AHEAD + BLOCK, 16):
             address = builder.bitcast(builder.gep(row, [number(line)]), pointer)
             # For reading, into the second-level cache, as data.
             builder.call(prefetch, [address, number(0), number(2), number(1)])

@@ -12,16 +12,20 @@ import numpy as np
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """The generation settings that this search knows, with transformers' names and defaults."""
+    """The generation settings that this search knows, with transformers' names and defaults.
 
-    decoder_start_token_id: int
-    eos_token_id: int
+    The lengths count the prompt, which for an encoder-decoder is its start token.
+    """
+
+    eos_token_id: Sequence[int]
     max_length: int
+    decoder_start_token_id: int | None = None
     min_length: int = 0
     num_beams: int = 1
     length_penalty: float = 1.0
     early_stopping: bool | str = False
     no_repeat_ngram_size: int = 0
+    repetition_penalty: float = 1.0
     forced_bos_token_id: int | None = None
     forced_eos_token_id: int | None = None
 
@@ -29,71 +33,84 @@ class Rules:
     def of(cls, settings: Mapping[str, Any]) -> "Rules | None":
         """None where the settings ask for anything else."""
         used = {k: v for k, v in settings.items() if k not in ("bos_token_id", "pad_token_id")}
-        ids = {"decoder_start_token_id", "eos_token_id", *(k for k in used if k.endswith("_id"))}
+        ends = used.pop("eos_token_id", None)
+        ends = ends if isinstance(ends, list) else [ends]
+        ids = [*ends, *(value for key, value in used.items() if key.endswith("_id"))]
         known = used.keys() <= {field.name for field in fields(cls)}
-        return cls(**used) if known and all(type(used.get(k)) is int for k in ids) else None
+        return cls(eos_token_id=ends, **used) if known and set(map(type, ids)) == {int} else None
+
+    @property
+    def candidates(self) -> int:
+        """So many tokens a step leave enough beams going, even if every kind of end is chosen."""
+        return (1 + len(self.eos_token_id)) * self.num_beams
 
 
 class Search:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.beams = [[rules.decoder_start_token_id]] * rules.num_beams
+    def __init__(self, rules: Rules, prompt: list[int]) -> None:
+        self.rules, self.prompt = rules, prompt
+        self.beams = [prompt] * rules.num_beams
         # The beams start alike, so only the first may win.
         self.scores = np.array([0] + [-1e9] * (rules.num_beams - 1), np.float32)
         self.parents = [0] * rules.num_beams
         """For each beam, the one of the step before that it continues."""
         self.finished: list[tuple[float, list[int]]] = []
+        """Scores and their tokens, the best first."""
         self.done = False
-
-    @property
-    def best(self) -> list[int]:
-        return self.finished[0][1]
 
     def banned(self, beam: list[int]) -> list[int]:
         """The tokens that may not follow."""
-        tokens = [self.rules.eos_token_id] if len(beam) < self.rules.min_length else []
-        if size := self.rules.no_repeat_ngram_size:
-            start = beam[len(beam) - size + 1 :]
-            ends = range(size - 1, len(beam))
-            tokens += [beam[end] for end in ends if beam[end - size + 1 : end] == start]
+        tokens = list(self.rules.eos_token_id) if len(beam) < self.rules.min_length else []
+        size = self.rules.no_repeat_ngram_size
+        if size < 2:
+            return tokens + beam if size else tokens
+        # Only the few earlier places of the last token can end an n-gram's start.
+        start, end = beam[1 - size :], 0
+        while (end := beam.index(beam[-1], end) + 1) < len(beam):
+            if beam[max(0, end + 1 - size) : end] == start:
+                tokens.append(beam[end])
         return tokens
 
     def advance(self, log_probs: np.ndarray, tokens: Sequence[Sequence[int]]) -> None:
-        """Take one step, given a row a beam of its best allowed tokens, twice as many as beams."""
+        """Take one step, given for each beam its best allowed `rules.candidates`."""
         rules, width = self.rules, self.rules.num_beams
-        length = len(self.beams[0])
-        last = length + 1 >= rules.max_length
+        length = len(self.beams[0]) + 1
+        last = length >= rules.max_length
         if (forced := self._forced(length, last)) is not None:
             log_probs, tokens = np.zeros((width, 1), np.float32), [[forced]] * width
-        totals = log_probs + self.scores[:, None]
+        totals = (log_probs + self.scores[:, None]).ravel()
 
-        going = []
-        for rank, at in enumerate(np.argsort(-totals, axis=None, kind="stable")[: 2 * width]):
-            parent, choice = divmod(int(at), totals.shape[1])
-            total, beam = totals[parent, choice], [*self.beams[parent], tokens[parent][choice]]
-            if not last and beam[-1] != rules.eos_token_id:
-                going.append((parent, total, beam))
+        going: list[tuple[int, np.float32, list[int]]] = []
+        for rank, at in enumerate((-totals).argsort(kind="stable")[: rules.candidates].tolist()):
+            parent, choice = divmod(at, log_probs.shape[1])
+            beam = [*self.beams[parent], tokens[parent][choice]]
+            if not last and beam[-1] not in rules.eos_token_id:
+                going.append((parent, totals[at], beam))
+                if len(going) == width:
+                    break
             elif rank < width:
-                self.finished.append((total / length**rules.length_penalty, beam))
+                self.finished.append((self._penalized(totals[at], length), beam))
         self.finished = sorted(self.finished, key=lambda pair: -pair[0])[:width]
 
         if len(going) < width or self._settled(going[0][1], length):
             self.done = True
         else:
-            self.parents, scores, self.beams = map(list, zip(*going[:width], strict=True))
+            self.parents, scores, self.beams = map(list, zip(*going, strict=True))
             self.scores = np.array(scores, np.float32)
+
+    def _penalized(self, score: np.float32, length: int) -> float:
+        return float(score / (length - len(self.prompt)) ** self.rules.length_penalty)
 
     def _forced(self, length: int, last: bool) -> int | None:
         if last and self.rules.forced_eos_token_id is not None:
             return self.rules.forced_eos_token_id
-        return self.rules.forced_bos_token_id if length == 1 else None
+        return self.rules.forced_bos_token_id if length == 2 else None
 
-    def _settled(self, best_going: float, length: int) -> bool:
+    def _settled(self, best_going: np.float32, length: int) -> bool:
         rules = self.rules
         if len(self.finished) < rules.num_beams:
             return False
         if rules.early_stopping is True or rules.num_beams == 1:
             return True
         if rules.early_stopping == "never" and rules.length_penalty > 0:
-            length = rules.max_length - 1
-        return bool(best_going / length**rules.length_penalty <= self.finished[-1][0])
+            length = rules.max_length
+        return self._penalized(best_going, length) <= self.finished[-1][0]

@@ -1,130 +1,152 @@
-"""Batched beam search for BART, PEGASUS and T5, on transformers' own model classes.
+"""Greedy and beam search in batches, from which a document leaves as soon as it ends.
 
 Each document gets the tokens that `generate()` gives it alone. Only this one copy of the model is
-changed: its linear layers (see linear.py) and its attention (see attention.py).
+changed: its attention (see memory.py) and, on a CPU, its linear layers (see linear.py).
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from math import ceil
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil, prod
+from typing import Any, NamedTuple
 
 import psutil
 import torch
 from torch import Tensor
 
-from sumlens.models.generation.attention import DecoderAttention, EncoderAttention, Memory, Step
+from sumlens.execution.threads import stop_if_abandoned
+from sumlens.models.device import Hardware
+from sumlens.models.generation import decoder, encoder_decoder
 from sumlens.models.generation.beams import Rules, Search
+from sumlens.models.generation.memory import Memory
 from sumlens.models.linear import pack
 from sumlens.models.workers import share_out
 
-FAMILIES = frozenset({"bart", "pegasus", "t5"})
 _MOST_BYTES = 4 * 2**30
 """For keys and values in main memory: a larger batch is no faster."""
 _MOST_WORKERS = 4
 """More would queue for the interpreter's lock."""
 
 
+class Written(NamedTuple):
+    score: float
+    """That of the best beam. Greedy search gives none that means anything."""
+    ids: list[int]
+    """With the prompt, as `generate()` gives them."""
+
+
+class _Job(NamedTuple):
+    rules: Rules
+    source: list[int]
+    """What the encoder reads, if there is one."""
+    prompt: list[int]
+    """What the decoder continues."""
+
+    @property
+    def slots(self) -> int:
+        """About how many keys it needs at the end. Beams share most of their past."""
+        written = self.rules.max_length - len(self.prompt)
+        return len(self.source) + len(self.prompt) + ceil(self.rules.num_beams / 2) * written
+
+
+def can_run(config: Mapping[str, Any], chat: bool, rules: Rules | None) -> bool:
+    if rules is None:
+        return False
+    if chat:
+        return decoder.is_known(config)
+    has_start = rules.decoder_start_token_id is not None
+    return has_start and config["model_type"] in encoder_decoder.FAMILIES
+
+
 class Engine:
-    def __init__(self, model: Any, dtype: torch.dtype) -> None:
+    def __init__(self, model: Any, precision: str) -> None:
         """Takes `model` over: it serves nothing else afterwards."""
         self.model, self.device = model, model.device
-        pack(model, dtype)
-        for rest in [*model.parameters(), *model.buffers()]:
-            rest.data = rest.data.clone()  # Copy them, so that the weights' file is unmapped.
-        if model.lm_head.packed:
-            _replace_attention(model.get_encoder(), EncoderAttention)
-        layers = _replace_attention(
-            model.get_decoder(), partial(DecoderAttention, device=self.device)
+        if self.device.type == "cpu":
+            pack(model, Hardware("cpu", precision))
+            for rest in [*model.parameters(), *model.buffers()]:
+                # Copy them, so that the weights' file is unmapped.
+                rest.data = rest.data.to(torch.float32, copy=True)
+        self.like = torch.empty(0, dtype=model.dtype, device=self.device)
+        self.has_encoder = model.config.is_encoder_decoder
+        self.family = (encoder_decoder.EncoderDecoder if self.has_encoder else decoder.Decoder)(
+            model
         )
-        self.relative_bias = layers[0].relative_bias
-        self.token_bytes = sum(4 * layer.key.out_features for layer in layers)
-        """What one token's keys and values take: it is in either kind of layer, never in both."""
-        # Other libraries than oneDNN choose their order of summing by the shape, so there every
-        # step has one shape, however few documents are left.
-        self.fixed = None if model.lm_head.packed else 4 if self.device.type == "cpu" else 16
-        # Compile the attention now, so that no document is charged that time.
-        self.generate([[0, 0]], [Rules(decoder_start_token_id=0, eos_token_id=0, max_length=2)])
 
-    def generate(self, inputs: Sequence[list[int]], rules: Sequence[Rules]) -> list[list[int]]:
-        """The best tokens for each input. All the rules have the same number of beams."""
-        # Every group gets an even share of the lengths, and beams share most of their past.
-        past = max(ceil(rule.num_beams / 2) * rule.max_length for rule in rules)
-        tokens = sum(map(len, inputs)) // len(inputs) + past
-        fit = max(1, self._room() // (tokens * self.token_bytes))
+    def generate(self, inputs: Sequence[list[int]], rules: Sequence[Rules]) -> list[Written]:
+        """The rules may differ from input to input only in their lengths."""
+        jobs = [
+            _Job(rule, ids, [rule.decoder_start_token_id or 0])
+            if self.has_encoder
+            else _Job(rule, [], ids)
+            for ids, rule in zip(inputs, rules, strict=True)
+        ]
+        slots = [job.slots for job in jobs]
+        layers, heads, size, _ = self.family.shape
+        room = self._room() // prod([layers, 2, heads, size, self.like.element_size()])
         threads = torch.get_num_threads()
-        most = min(threads, fit, len(inputs), _MOST_WORKERS) if self.device.type == "cpu" else 1
+        most = min(threads, max(1, room // max(slots)), len(jobs), _MOST_WORKERS)
         workers = max(count for count in range(1, most + 1) if threads % count == 0)
-        size = min(fit // workers, self.fixed or fit)
-        count = min(len(inputs), workers * ceil(len(inputs) / (size * workers)))
-
-        searches = [Search(rule) for rule in rules]
-        jobs = sorted(zip(searches, inputs, strict=True), key=lambda job: len(job[1]))
-        groups = [jobs[first::count] for first in range(count)]
-        try:
-            share_out(self._finish, groups, workers, threads // workers)
-        finally:
-            for search in searches:
-                search.done = True  # After Ctrl-C, this stops the other threads.
-        return [search.best for search in searches]
+        workers = workers if self.device.type == "cpu" else 1
+        return share_out(
+            lambda rows: self._finish([jobs[row] for row in rows]),
+            list(_batches(slots, room, workers)),
+            str(self.device),
+            workers,
+            threads // workers,
+        )
 
     def _room(self) -> int:
+        """The bytes for keys and values. Any other device than CUDA's shares main memory."""
         if self.device.type == "cuda":
             free = torch.cuda.mem_get_info(self.device)[0] + torch.cuda.memory_reserved(self.device)
             return (free - torch.cuda.memory_allocated(self.device)) // 2
         return int(min(_MOST_BYTES, psutil.virtual_memory().available // 2))
 
-    def _encode(self, ids: list[int]) -> Memory:
-        encoded = self.model.get_encoder()(input_ids=torch.tensor([ids], device=self.device))[0]
-        return Memory(encoded)
-
-    def _finish(self, jobs: list[tuple[Search, list[int]]]) -> None:
-        going = {search: self._encode(ids) for search, ids in jobs if not search.done}
-        while going := {search: memory for search, memory in going.items() if not search.done}:
-            beams = [(search, beam) for search in going for beam in search.beams]
-            width = len(beams) // len(going)
-            logits = self._logits(going, width)
-            log_probs = torch.log_softmax(logits, -1, out=logits)
-            banned = [
-                row * log_probs.shape[1] + token
-                for row, (search, beam) in enumerate(beams)
-                for token in search.banned(beam)
-            ]
-            log_probs.view(-1)[banned] = -torch.inf
-            best, tokens = (part.cpu() for part in log_probs.topk(2 * width))
+    def _finish(self, jobs: list[_Job]) -> list[Written]:
+        rules = jobs[0].rules
+        sources, prompts = [len(job.source) for job in jobs], [len(job.prompt) - 1 for job in jobs]
+        memory = Memory(self.family.shape, self.like, rules.num_beams, sources, prompts)
+        for row, job in enumerate(jobs):
+            stop_if_abandoned()
+            self.family.read(memory, row, job.source, job.prompt)
+        going = searches = [Search(job.rules, job.prompt) for job in jobs]
+        while going := [going[row] for row in memory.keep([not one.done for one in going])]:
+            stop_if_abandoned()
+            newest = [[beam[-1]] for search in going for beam in search.beams]
+            parents = [search.parents for search in going]
+            logits = self.family.step(memory, parents, torch.tensor(newest, device=self.device))
+            scores = _scores(logits[:, 0].float(), going)
+            best, tokens = (part.cpu().numpy() for part in scores.topk(rules.candidates))
             for at, search in enumerate(going):
-                rows = slice(at * width, (at + 1) * width)
-                search.advance(best[rows].numpy(), tokens[rows].tolist())
-
-    def _logits(self, going: dict[Search, Memory], width: int) -> Tensor:
-        """The next token's logits, a row a beam."""
-        position = len(next(iter(going)).beams[0]) - 1
-        if self.relative_bias:
-            bias = self.relative_bias(1, position + 1, past_seen_tokens=position)[0]
-        else:
-            bias = torch.zeros(1, 1, position + 1, device=self.device)
-        for search, memory in going.items():
-            memory.branch(search.parents, bias)
-        newest = [beam[-1] for search in going for beam in search.beams]
-        newest += [0] * (width * (self.fixed or 0) - len(newest))
-        # Our attention reads neither masks nor the encoder's output. Given ready-made masks,
-        # the model builds none.
-        blank = torch.zeros(1, 1, 1, 1, device=self.device)
-        logits: Tensor = self.model(
-            decoder_input_ids=torch.tensor(newest, device=self.device)[:, None],
-            encoder_outputs=(blank[0],),
-            attention_mask=blank,
-            decoder_attention_mask=blank,
-            cache=Step(list(going.values()), position),
-        ).logits
-        return logits[:, 0]
+                rows = slice(at * rules.num_beams, (at + 1) * rules.num_beams)
+                search.advance(best[rows], tokens[rows].tolist())
+        return [Written(*search.finished[0]) for search in searches]
 
 
-def _replace_attention(stack: Any, replacement: Callable[[Any], Any]) -> list[Any]:
-    replaced = []
-    for parent in list(stack.modules()):
-        for name, layer in parent.named_children():
-            if type(layer).__name__ in ("BartAttention", "PegasusAttention", "T5Attention"):
-                replaced.append(replacement(layer))
-                setattr(parent, name, replaced[-1])
-    return replaced
+def _batches(slots: list[int], room: int, workers: int) -> Iterator[list[int]]:
+    """The longest first, as many at once as fit. Each worker gets an even share of the lengths."""
+    waiting = sorted(range(len(slots)), key=lambda row: -slots[row])
+    while waiting:
+        fit = max(workers, room // slots[waiting[0]])
+        count = ceil(len(waiting) / ceil(len(waiting) / fit))
+        yield from (waiting[first:count:workers] for first in range(min(workers, count)))
+        del waiting[:count]
+
+
+def _scores(logits: Tensor, searches: list[Search]) -> Tensor:
+    """From a row for each beam, in place. Greedy search ranks by the logits themselves."""
+    rules = searches[0].rules
+    if rules.num_beams > 1:
+        torch.log_softmax(logits, -1, out=logits)
+    scores, penalty = logits.view(-1), rules.repetition_penalty
+    beams = [(search, beam) for search in searches for beam in search.beams]
+
+    def places(tokens: Sequence[Sequence[int]]) -> Tensor:
+        found = [row * logits.shape[1] + at for row, some in enumerate(tokens) for at in some]
+        return torch.tensor(found, dtype=torch.long, device=logits.device)
+
+    if penalty != 1:
+        used = places([beam for _, beam in beams])
+        before = scores[used]
+        scores[used] = torch.where(before < 0, before * penalty, before / penalty)
+    scores.index_fill_(0, places([search.banned(beam) for search, beam in beams]), -torch.inf)
+    return logits

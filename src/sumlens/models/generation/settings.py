@@ -109,6 +109,8 @@ def _given(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _check(checkpoint: Checkpoint, config: Mapping[str, Any], chat: bool) -> None:
+    if adapter := checkpoint.settings("adapter_config.json"):
+        raise InputError(_how_to_merge(checkpoint, adapter))
     if "model_type" not in config:
         raise InputError(f"{checkpoint.name} has no config.json of a transformers model.")
     if "auto_map" in config and not _built_in(config["model_type"]):
@@ -121,6 +123,19 @@ def _check(checkpoint: Checkpoint, config: Mapping[str, Any], chat: bool) -> Non
             f"{checkpoint.name} is not an encoder-decoder and has no chat template: "
             "take an instruction-tuned model."
         )
+
+
+def _how_to_merge(checkpoint: Checkpoint, adapter: Mapping[str, Any]) -> str:
+    kind = "Seq2SeqLM" if adapter.get("task_type") == "SEQ_2_SEQ_LM" else "CausalLM"
+    source = str(checkpoint.path or checkpoint.name)
+    has_tokenizer = checkpoint.file("tokenizer_config.json").exists()
+    tokenizer = source if has_tokenizer else adapter.get("base_model_name_or_path")
+    return (
+        f"{checkpoint.name} is a PEFT adapter. Merge it with its base model in Python, and give "
+        f"the folder merged: import peft, transformers; peft.AutoPeftModelFor{kind}"
+        f".from_pretrained({source!r}).merge_and_unload().save_pretrained('merged'); "
+        f"transformers.AutoTokenizer.from_pretrained({tokenizer!r}).save_pretrained('merged')"
+    )
 
 
 def _built_in(model_type: str) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from sumlens._support.spec import Parsers, text_or_file, whole
 from sumlens.errors import InputError
 from sumlens.models.checkpoint import resolve
-from sumlens.models.device import HARDWARE_KEYS, device_for
+from sumlens.models.device import HARDWARE_KEYS, hardware_for
 from sumlens.models.generation.settings import read_settings
 from sumlens.summarizers.base import Setup, Summary
 from sumlens.summarizers.budget import Budget
@@ -65,7 +65,6 @@ class LocalModel(Writer):
 
     def __init__(self, setup: Setup) -> None:
         keys = setup.keys
-        self.precision = keys.get("precision", "float32")
         self.checkpoint = resolve(_model_name(setup), keys.get("revision"))
         overrides = {name: keys[key] for key, name in _SETTINGS.items() if key in keys}
         defaults = read_settings(self.checkpoint, overrides)
@@ -78,11 +77,10 @@ class LocalModel(Writer):
         self.minimum = self.settings.get("min_length", 0)
         if "field" in keys and not self.chat:
             raise InputError(f"{self.checkpoint.name} does not reply in JSON: leave out field.")
-        self.device = device_for(setup.options, keys.get("device"))
+        self.hardware = hardware_for(setup.options, keys)
         default, gap = (INSTRUCTION, "\n\n") if self.chat else (defaults.prefix, " ")
         super().__init__(setup, Prompt.of(setup, default, gap), instructed=self.chat)
-        # A decoder takes one document at a time, so there is no gain in waiting for a batch.
-        self.batch_size = 1 if self.chat else 32
+        self.batch_size = self.hardware.batch_size(32)
         # An encoder-decoder cannot be told a length, so we shorten what it writes.
         self.trim_to = None if self.chat else setup.budget
 
@@ -121,7 +119,7 @@ class LocalModel(Writer):
 
         inputs = [self._template(request).fit(request.text) for request in requests]
         short = [fitted.tokens < self.minimum for fitted in inputs]
-        outputs = Generator(self.checkpoint, self.chat, self.device, self.precision).generate(
+        outputs = Generator(self.checkpoint, self.chat, self.hardware).generate(
             [fitted.ids for fitted in inputs],
             [{**self.settings, "min_length": 0 if drop else self.minimum} for drop in short],
         )
@@ -142,8 +140,9 @@ class LocalModel(Writer):
         for key, name in _SETTINGS.items():
             if name in self.settings:
                 parts.append(f"{key}={self.settings[name]}")
-        parts += [str(self.prompt), f"long={self.long}", f"precision={self.precision}"]
-        return ",".join([*parts, f"device={self.device.partition(':')[0]}"])
+        device, precision = self.hardware
+        parts += [str(self.prompt), f"long={self.long}", f"precision={precision}"]
+        return ",".join([*parts, f"device={device.partition(':')[0]}"])
 
     def _template(self, request: Request) -> "InputTemplate":
         from sumlens.models.generation.inputs import InputTemplate

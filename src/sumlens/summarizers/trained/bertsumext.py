@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 import numpy as np
 
 from sumlens.errors import InputError
-from sumlens.models.device import device_for
+from sumlens.models.device import HARDWARE_KEYS, Hardware, hardware_for
 from sumlens.models.extractive.card import Architecture, Stored, find
 from sumlens.options import LIKE
 from sumlens.summarizers.base import Setup, Summarizer, Summary
@@ -35,13 +35,13 @@ N = TypeVar("N", bound="Network")
 
 
 @lru_cache(maxsize=2)
-def loaded(kind: type[N], stored: Stored, device: str) -> N:
-    return kind.load(stored, device)
+def loaded(kind: type[N], stored: Stored, hardware: Hardware) -> N:
+    return kind.load(stored, *hardware)
 
 
 class BertSumExt(Summarizer):
     architecture: ClassVar[Architecture] = "bertsumext"
-    keys: ClassVar[Mapping[str, Callable[[str], Any]]] = {"long": str, "device": str}
+    keys: ClassVar[Mapping[str, Callable[[str], Any]]] = {"long": str, **HARDWARE_KEYS}
     takes_target = True
     costly = True
     batch_size = 32
@@ -59,7 +59,7 @@ class BertSumExt(Summarizer):
         if card.architecture != self.architecture:
             raise InputError(f"{self.weights} holds a BertSumExt: write bertsumext:{self.weights}.")
         self.sentences = LIKE.get(options.like or "", card.sentences)
-        self.device = device_for(options, setup.keys.get("device"))
+        self.hardware = hardware_for(options, setup.keys)
         if self.weights in LIKE and card.training:
             self.notes = (
                 f"{self.architecture} runs Sumlens's own small weights for English news "
@@ -84,14 +84,14 @@ class BertSumExt(Summarizer):
         return (
             f"{self.architecture}:{name}@{self.model.files.revision[:12]},"
             f"encoder={card.encoder}@{card.revision[:12]},{self.length},long={self.long},"
-            f"device={self.device},split={SPLITTER}-{self.setup.options.language},"
+            f"{self.hardware},split={SPLITTER}-{self.setup.options.language},"
             f"{prose.VERSION},v={_VERSION}"
         )
 
     def summarize(self, documents: Documents) -> list[Summary]:
         from sumlens.models.extractive.bertsumext import Extractor
 
-        extractor = loaded(Extractor, self.extractor, self.device)
+        extractor = loaded(Extractor, self.extractor, self.hardware)
         start = time.perf_counter() + extractor.encoder.saved
         documents = documents.main
         summaries = self._summarize(extractor, documents, whole=self.long == "chunk")

@@ -33,7 +33,7 @@ class MatchSum(BertSumExt):
             if budget
             else default_sizes(self.sentences)
         )
-        matcher = loaded(Matcher, self.model, self.device)
+        matcher = loaded(Matcher, self.model, self.hardware)
         best = matcher.choose(matcher.contest(document.sentences[0], ranked, sizes))
         order.sort(key=lambda position: position not in best)
         return take(document, order, budget or Budget(len(best)))

@@ -1,0 +1,70 @@
+"""How every encoder runs: in batches in which a text's result does not hang on its neighbours.
+
+Padding to the longest text of a batch costs time and changes the rounding. Here a text is padded to
+a length that follows from its own, and shares a batch only with texts that come to the same length.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from sumlens.models.workers import share_out
+
+Encoded = Mapping[str, Sequence[Sequence[int]]]
+"""A tokenizer's output, without padding."""
+_TOKENS_ON_CPU, _TOKENS_ON_GPU = 512, 32768
+_STEP_ON_CPU, _STEP_ON_GPU = 4, 32
+"""Lengths are rounded up to this. A processor pays for each token, and a GPU for each batch."""
+
+
+@dataclass(frozen=True)
+class Batching:
+    forward: Callable[..., Tensor]
+    """From the tokenizer's columns and an `attention_mask`, a row for each text."""
+    tokenizer: Any
+    cap: int
+    """The most tokens that the model reads."""
+    device: str
+
+    def run(self, encoded: Encoded) -> list[Tensor]:
+        """Each text's row, in main memory. On a processor, each core takes its own batches."""
+        lengths = [self._padded_length(len(ids)) for ids in encoded["input_ids"]]
+
+        def run_batch(rows: list[int]) -> Tensor:
+            chosen = {name: [column[row] for row in rows] for name, column in encoded.items()}
+            return self.forward(**self.padded(chosen, lengths[rows[0]])).cpu()
+
+        on_cpu = self.device == "cpu"
+        batches = list(_batches(lengths, _TOKENS_ON_CPU if on_cpu else _TOKENS_ON_GPU))
+        workers = torch.get_num_threads() if on_cpu else 1
+        return share_out(run_batch, batches, self.device, workers, threads=1)
+
+    def padded(self, encoded: Encoded, length: int) -> dict[str, Tensor]:
+        """The model's inputs for these texts as one batch."""
+        columns = {**encoded, "attention_mask": [[1] * len(ids) for ids in encoded["input_ids"]]}
+        inputs = {}
+        for name, column in columns.items():
+            filler = (self.tokenizer.pad_token_id or 0) if name == "input_ids" else 0
+            rows = [[*row, *[filler] * (length - len(row))] for row in column]
+            inputs[name] = torch.tensor(rows, device=self.device)
+        return inputs
+
+    def _padded_length(self, length: int) -> int:
+        if self.tokenizer.padding_side != "right" or self.tokenizer.pad_token_id is None:
+            return length  # Such a model may take its result from the last place.
+        step = _STEP_ON_CPU if self.device == "cpu" else _STEP_ON_GPU
+        return max(length, min(self.cap, length + -length % step))
+
+
+def _batches(lengths: list[int], tokens: int) -> Iterator[list[int]]:
+    """Rows of one length, the longest first."""
+    by_length = defaultdict(list)
+    for row, length in enumerate(lengths):
+        by_length[length].append(row)
+    for length, rows in sorted(by_length.items(), reverse=True):
+        size = max(1, tokens // max(1, length))
+        yield from (rows[at : at + size] for at in range(0, len(rows), size))
