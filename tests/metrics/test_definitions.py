@@ -87,3 +87,19 @@ def test_metrics_against_the_source(vocabulary):
         given = data[int(row["id"]) - 1]
         expected = plain(given["systems"][row["system"]].split(), given["source"].split())
         assert {name: row[name] for name in expected} == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("language", ["en", "tr", "zh"])
+def test_the_length_is_the_same_under_every_preset(language):
+    texts = [
+        "It's a_b-c, 4.5 I.",
+        "Été à Noël.",
+        "One.<n>Two.",
+        "**Summary:** It rained.",
+        "下雨",
+        "",
+    ]
+    data = [{"reference": "It rained.", "output": text} for text in texts]
+    for preset in ("standard", "rouge-score"):
+        scores = sumlens.score(data, "rouge", preset=preset, language=language)
+        assert scores["words"].to_list() == [8, 3, 2, 2, 2, 0]

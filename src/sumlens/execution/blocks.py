@@ -10,7 +10,7 @@ from sumlens._support.progress import progress
 from sumlens.execution.threads import map_threads
 
 T = TypeVar("T")
-_BLOCK = 1_500_000  # Characters: enough to hide Python's overhead, few enough to stay in cache.
+_BLOCK = 600_000  # Characters: enough to hide Python's overhead, few enough to stay in cache.
 
 
 def map_blocks(

@@ -10,7 +10,7 @@ from sumlens._support.kernels import Bools, Ints
 from sumlens._support.lazy import lazy
 from sumlens.errors import InputError
 from sumlens.metrics.matching.ngrams import Pairs
-from sumlens.metrics.presets import STANDARD, Tokenizer
+from sumlens.metrics.presets import ASCII, STANDARD, Tokenizer
 from sumlens.text import Documents, Texts, Tokens, split_summaries, unmark
 from sumlens.text.body import Body
 from sumlens.text.body import bodies as find_bodies
@@ -130,11 +130,20 @@ class Block:
         return self.tokens().lengths[: len(self.written)].reshape(self.shape)
 
     def count_words(self) -> Ints:
-        """The `lengths`, without tokenizing the references where no metric has."""
+        """The `lengths`, without tokenizing what need not be."""
         if STANDARD in self._tokens:
             return self.lengths
-        counted = STANDARD.tokenize(self.summaries, self.documents.language).lengths
-        return counted.reshape(self.shape)
+        counts, due = np.zeros(len(self.written), int), list(range(len(self.written)))
+        if ASCII in self._tokens:  # In plain ASCII, its words are the standard ones.
+            counts[:] = self._tokens[ASCII].lengths[: len(counts)]
+            due = [
+                at
+                for at, (text, body) in enumerate(zip(self.written, self.summaries, strict=True))
+                if not (text.isascii() and text == unmark(body))
+            ]
+        texts = [self.summaries[at] for at in due]
+        counts[due] = STANDARD.tokenize(texts, self.documents.language).lengths
+        return counts.reshape(self.shape)
 
     @lazy
     def comparable(self) -> Bools:
