@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import sumlens
 from sumlens.errors import InputError
 from sumlens.options import Reading
 from sumlens.readers import check_size, files, limits, load
@@ -91,3 +92,23 @@ def test_a_wrong_call_says_what_to_give(write, data, options, message):
     write("a.csv", "text\nA\n")
     with pytest.raises(InputError, match=message):
         load(data, Reading(**options))
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("MAX_RUN_DOCUMENTS", "12 documents, over the limit of 10"),
+        ("MAX_RUN_SUMMARIES", "24 summaries, over the limit of 10"),
+        ("MAX_TESTS", "12 tests, over the limit of 10"),
+    ],
+)
+def test_a_run_that_is_too_large_is_refused_before_any_system_runs(
+    sample, monkeypatch, limit, message
+):
+    monkeypatch.setattr(limits, limit, 10)
+    calls = []
+    systems = {"lead": "lead", "mine": lambda text: calls.append(text) or text}
+    with pytest.raises(InputError, match=message):
+        sumlens.compare(sample, systems, metrics="words", by="length")
+    assert calls == []
+    assert sumlens.compare(sample, systems, metrics="words", sample=5).results.documents == 5

@@ -1,5 +1,6 @@
 """Labels that fit a chart: short enough, and clear of each other."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
@@ -42,9 +43,15 @@ def place_labels(points: Sequence[tuple[float, float]]) -> list[Place]:
             max(side * other for other, _ in points if abs(other - x) < _CLUSTER) + _GAP
         )
         left, right = sorted([start, start + side * _WIDTH])
-        near = [(level, room) for a, b, level, room in taken if a < right and left < b]
+        near = sorted((level, room) for a, b, level, room in taken if a < right and left < b)
         levels = (y + sign * step * LINE / 4 for step in count() for sign in (-1, 1))
-        level = next(free for free in levels if all(abs(free - at) >= room for at, room in near))
+        level = next(free for free in levels if _is_clear(free, near))
         taken.append((left, right, level, LINE))
         places[at] = Place(start, level, side)
     return [places[at] for at in range(len(points))]
+
+
+def _is_clear(level: float, taken: list[tuple[float, float]]) -> bool:
+    """`taken` holds rising heights, each with the room that it needs."""
+    first, last = bisect(taken, (level - 2 * LINE,)), bisect(taken, (level + 2 * LINE,))
+    return all(abs(level - other) >= room for other, room in taken[first:last])
