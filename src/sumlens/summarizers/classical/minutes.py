@@ -52,7 +52,7 @@ def stands_alone(said: list[str], language: str) -> Floats:
         (counts["interjections"] > 0, 0.3),
         (counts["procedure"] > 0, 0.05),
         (count_listed(openings, "verbs")["verbs"] == 0, 0.3),
-        (counts["verbs"] == 0, 0.1),
+        ((counts["verbs"] == 0) & ["ed " not in text for text in said], 0.05),
         (counts["proposals"] == 0, 0.5),
     ):
         fit[applies] *= factor
