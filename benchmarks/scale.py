@@ -1,6 +1,6 @@
 """Large, odd and tiny inputs, each through the command as a whole process, and through Python.
 
-python benchmarks/scale.py [size] [shapes] [first]
+python benchmarks/scale.py [size] [growth] [shapes] [first]
 """
 
 import shutil
@@ -22,6 +22,25 @@ def size(folder):
         path = write(folder / "many.jsonl", many)
         row(f"{copies * len(data):,} documents", *command("compare", path, repeats=1))
     row("The same with --out", *command("compare", path, "--out", folder / "run", repeats=1))
+
+
+def growth(folder):
+    data = rows("xsum_validation.jsonl")[:20]
+
+    def excerpts(count):
+        for row in data:
+            texts = {f"s{at}": row["source"][at // 2 : 80 + 2 * at] for at in range(count)}
+            yield row | {"systems": texts}
+
+    def loop(words):
+        yield data[0] | {"systems": {"a": "The police said that Smith was 40. " * (words // 7)}}
+
+    cases = {f"20 documents, {count} systems": excerpts(count) for count in (50, 100, 200)}
+    cases |= {f"A summary that loops, {words:,} words": loop(words) for words in (4000, 40_000)}
+    row = table("Input", "Seconds", "GB", "With --out, s", "GB")
+    for name, given in cases.items():
+        call = partial(command, "compare", write(folder / "grown.jsonl", given), repeats=1)
+        row(name, *call(), *call("--out", folder / "grown"))
 
 
 def shapes(folder):
@@ -76,7 +95,7 @@ def first(folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (size, shapes, first)}
+    parts = {part.__name__: part for part in (size, growth, shapes, first)}
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:
             parts[name](Path(scratch))

@@ -8,10 +8,14 @@ MAX_DOCUMENTS = 5_000_000
 """Rows of one table, or texts of one line-aligned file."""
 MAX_COLUMNS = 1_000
 """Of one table, and systems of one corpus."""
+MAX_CELLS = 50_000_000
+"""Of one table."""
 MAX_LINES = 50_000_000
 """Of one file, blank ones included."""
-MAX_FILE_BYTES = 4_000_000_000
+MAX_FILE_BYTES = 2_000_000_000
 """Of one corpus file, unpacked."""
+MAX_JSON_CHARACTERS = 1_000_000_000
+"""Of one JSON value, which is parsed whole."""
 MAX_DOCUMENT_BYTES = 200_000_000
 """Of one PDF, Word or HTML file, and of one download."""
 MAX_RUN_DOCUMENTS = 1_000_000
