@@ -1,5 +1,6 @@
 # Each target sets up what it needs in .venv, at the versions in constraints.txt.
-PYTHON ?= python3
+# cld3-py has no build for a later Python yet.
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: demo test lint benchmark
@@ -21,9 +22,9 @@ benchmark: .venv/benchmark.installed
 	$(BIN)/python benchmarks/lexical.py
 
 .venv/%.installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[$*]"
 	touch $@
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sumlens needs Python 3.11 or later: run make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Sumlens needs Python 3.14: run make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv

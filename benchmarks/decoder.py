@@ -54,4 +54,4 @@ for label, write in tools.items():
     start = time.perf_counter()
     texts = write(SOURCES)
     seconds, expected = (time.perf_counter() - start) / len(texts), expected or texts
-    row(label, seconds, str(sum(map(str.__eq__, texts, expected))))
+    row(label, seconds, str(sum(map(str.__eq__, texts, expected, strict=True))))

@@ -140,7 +140,10 @@ def speed(count=256, tokens=80):
             ours = engine.Engine(model, precision)
             with_ours(ours, settings, inputs[:2], 4)
             written, rate = timed(partial(with_ours, ours, settings, inputs, tokens))
-            rates, equal = [one for _, one in theirs], sum(map(list.__eq__, written, theirs[-1][0]))
+            rates, equal = (
+                [one for _, one in theirs],
+                sum(map(list.__eq__, written, theirs[-1][0], strict=True)),
+            )
             row(
                 f"{shape.__name__}, {precision}",
                 *rates,

@@ -108,7 +108,7 @@ def cells(path, size):
 
 def documents(path, size):
     human = ({"human": {"s0": {"good": at % 5}}} for at in range(size))
-    write(path, map(dict.__or__, short_rows(size, 1), human))
+    write(path, map(dict.__or__, short_rows(size, 1), human, strict=True))
 
 
 def summaries(path, size):

@@ -5,11 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from sumlens._support.wording import name_documents
 
-T = TypeVar("T")
 Columns = dict[str, list[Any]]
 """By name, a value for each document: None, a bool, number or text, or lists and dicts of them."""
 
@@ -62,7 +61,7 @@ class Corpus:
     def take(self, rows: Sequence[int]) -> Self:
         """The corpus of these rows alone."""
 
-        def pick(column: list[T]) -> list[T]:
+        def pick[T](column: list[T]) -> list[T]:
             return [column[row] for row in rows]
 
         def pick_all(columns: Columns) -> Columns:

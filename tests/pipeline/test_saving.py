@@ -71,7 +71,7 @@ def holds(whole, part):
     if isinstance(part, dict):
         return all(holds(whole[name], value) for name, value in part.items())
     if isinstance(part, list):
-        return len(whole) == len(part) and all(map(holds, whole, part))
+        return len(whole) == len(part) and all(map(holds, whole, part, strict=True))
     return whole == part
 
 

@@ -16,7 +16,7 @@ DATA = {"id": ["d0", "d1"], "source": SOURCES}
 
 
 def log(row):
-    return list(map(row, range(2), SOURCES, REFERENCES, OUTPUTS))
+    return list(map(row, range(2), SOURCES, REFERENCES, OUTPUTS, strict=False))
 
 
 def lines(rows):

@@ -11,7 +11,7 @@ def check_writable(folder: Path) -> None:
     for path in (folder, *folder.parents):
         try:
             path.stat()
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             if path.is_symlink():  # A link to a folder that is yet to be made.
                 return check_writable(Path(os.path.realpath(path)))
             continue

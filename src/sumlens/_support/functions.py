@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import runpy
 import sys
+from annotationlib import Format
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,9 @@ def parameters(function: Function) -> list[inspect.Parameter]:
     if inspect.iscoroutinefunction(function):
         raise InputError(f"{name_of(function)} is async: call it from a plain function.")
     try:
-        return list(inspect.signature(function).parameters.values())
+        return list(
+            inspect.signature(function, annotation_format=Format.STRING).parameters.values()
+        )
     except ValueError:  # Some built-in functions do not tell.
         return [inspect.Parameter("text", inspect.Parameter.POSITIONAL_ONLY)]
 

@@ -3,7 +3,8 @@
 import gc
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from typing import Any, TypeVar, cast
+from functools import cached_property
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -13,18 +14,16 @@ from numpy.typing import NDArray
 
 from sumlens._support.forking import hold_while_forking
 from sumlens._support.kernel_cache import KernelCache
-from sumlens._support.lazy import lazy
 
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Hashes = NDArray[np.uint64]
 Ints = NDArray[np.integer[Any]]
-F = TypeVar("F", bound=Callable[..., Any])
 
 hold_while_forking(global_compiler_lock.acquire, global_compiler_lock.release)
 
 
-def kernel(function: F, fastmath: Collection[str] = ()) -> F:
+def kernel[F: Callable[..., Any]](function: F, fastmath: Collection[str] = ()) -> F:
     """Compile on first use and keep the result on disk. Kernels release the GIL.
 
     Only a kernel's own file is checked for changes: after editing one that kernels of other
@@ -41,8 +40,8 @@ def kernel(function: F, fastmath: Collection[str] = ()) -> F:
 class _Kernel(CPUDispatcher):
     """What `numba.njit` makes, but quicker to compile: the first run after an install waits."""
 
-    @lazy
-    def _callee(self) -> "_Callee":
+    @cached_property
+    def _callee(self) -> _Callee:
         """The same function without the code that converts Python's objects."""
         options = self.targetoptions | {"no_cpython_wrapper": True}
         return _Callee(self.py_func, targetoptions=options)

@@ -27,7 +27,7 @@ def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 @cache
-def _console() -> "Console":
+def _console() -> Console:
     """One for all bars, so that a bar opened within another stands below it."""
     from rich.console import Console
 

@@ -2,12 +2,10 @@
 
 import pkgutil
 from collections.abc import Iterator, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from functools import cached_property
+from typing import NamedTuple
 
-from sumlens._support.lazy import lazy
 from sumlens.errors import unknown
-
-T = TypeVar("T")
 
 
 class Entry(NamedTuple):
@@ -16,7 +14,7 @@ class Entry(NamedTuple):
     description: str
 
 
-class Registry(Generic[T]):
+class Registry[T]:
     """The built-in entries, and those of the entry point group `group`."""
 
     def __init__(self, kind: str, group: str, built_in: Mapping[str, tuple[str, str]]) -> None:
@@ -25,7 +23,7 @@ class Registry(Generic[T]):
             name: Entry(f"{group}.{path}", about) for name, (path, about) in built_in.items()
         }
 
-    @lazy
+    @cached_property
     def entries(self) -> dict[str, Entry]:
         from importlib.metadata import entry_points
 

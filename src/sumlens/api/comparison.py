@@ -5,12 +5,12 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from sumlens._support.lazy import lazy
 from sumlens._support.printable import printable
 from sumlens.errors import InputError
 from sumlens.metrics.build import ALWAYS, Metrics, requests
@@ -35,12 +35,12 @@ class Comparison:
     def results(self) -> Results:
         return self.run.results
 
-    @lazy
+    @cached_property
     def scores(self) -> pl.DataFrame:
         """A row for each document and system."""
         return frames.scores(self.run)
 
-    @lazy
+    @cached_property
     def summaries(self) -> pl.DataFrame:
         """The texts as written and as scored, with what systems and metrics told of each."""
         return frames.summaries(self.run)

@@ -89,7 +89,7 @@ def compare(
             raise GateError
 
 
-def _check_call(plan: "Plan", out: Path | None, format: str | None) -> None:
+def _check_call(plan: Plan, out: Path | None, format: str | None) -> None:
     options = plan.run.options
     if format == "gate" and not (plan.rules or options.baseline):
         raise InputError("--format gate needs --baseline or --require.")

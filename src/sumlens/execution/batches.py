@@ -3,18 +3,15 @@
 from collections.abc import Callable, Generator, Hashable, Sequence
 from contextlib import closing, nullcontext
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from sumlens._support.progress import progress
 from sumlens.errors import require
 from sumlens.execution.threads import as_finished
 from sumlens.options import Running
 
-T = TypeVar("T", bound=str | tuple[str, ...])
-R = TypeVar("R")
 
-
-def map_batches(
+def map_batches[T: str | tuple[str, ...], R](
     function: Callable[[list[T]], Sequence[R]],
     items: Sequence[T],
     *,
@@ -63,7 +60,9 @@ def map_batches(
     return [results[digest] for digest in digests]
 
 
-def cached_results(items: Sequence[T], key: str, returns: Any, options: Running) -> list[Any]:
+def cached_results[T: str | tuple[str, ...]](
+    items: Sequence[T], key: str, returns: Any, options: Running
+) -> list[Any]:
     """What `map_batches` would find in the cache for each item, or None."""
     from sumlens.execution import cache, codec
 
@@ -91,19 +90,21 @@ def _length(item: str | tuple[str, ...]) -> int:
     return len(item) if isinstance(item, str) else sum(map(len, item))
 
 
-def _encoded(function: Callable[[list[T]], Sequence[object]], batch: list[T]) -> list[bytes]:
+def _encoded[T: str | tuple[str, ...]](
+    function: Callable[[list[T]], Sequence[object]], batch: list[T]
+) -> list[bytes]:
     # Fresh results take the stored form too, so that they cannot differ from cached ones.
     from sumlens.execution.codec import encode
 
     return [encode(result) for result in function(batch)]
 
 
-def _run(
+def _run[T: str | tuple[str, ...]](
     task: Callable[[list[T]], list[bytes]],
     batches: list[list[T]],
     options: Running,
     concurrency: int | None,
-) -> Generator[tuple[int, list[bytes]], None, None]:
+) -> Generator[tuple[int, list[bytes]]]:
     if options.scheduler is None:
         return as_finished(task, batches, concurrency or 1, daemon=bool(concurrency))
     require("distributed", "cluster", "--scheduler")

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
 from sumlens._support.progress import progress
 from sumlens.execution.threads import map_threads
 
-T = TypeVar("T")
 _BLOCK = 600_000  # Characters: enough to hide Python's overhead, few enough to stay in cache.
 
 
-def map_blocks(
+def map_blocks[T](
     work: Callable[[slice], T], columns: Sequence[Sequence[str]], title: str
 ) -> Iterator[T]:
     """Call `work` on ranges of rows that hold about equal amounts of text, on every core."""

@@ -24,7 +24,7 @@ _CHUNK = 32 * 2**20
 
 def as_finished_on(
     scheduler: Any, task: Callable[[Any], list[bytes]], batches: Sequence[object]
-) -> Generator[tuple[int, list[bytes]], None, None]:
+) -> Generator[tuple[int, list[bytes]]]:
     """Each batch's position and results. Dask runs a lost worker's batch again elsewhere."""
     waiting = deque(range(len(batches)))
     running: dict[Any, int] = {}

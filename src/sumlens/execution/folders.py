@@ -9,7 +9,7 @@ from typing import Self
 from sumlens.errors import SumlensError
 
 _THIS_PROCESS = uuid.uuid4()
-received: "dict[Folder, Path]" = {}
+received: dict[Folder, Path] = {}
 """On a worker, the folders that it was sent."""
 
 

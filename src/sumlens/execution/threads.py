@@ -9,22 +9,17 @@ from contextvars import ContextVar
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
 _callers_left: ContextVar[tuple[Event, ...]] = ContextVar("callers_left", default=())
 """For each `as_finished` that this thread works for, whether it has stopped waiting."""
 
 
 def cores() -> int:
     """The cores that this process may use, which under SLURM are not all of the machine's."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def map_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def map_threads[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on every core. It reads only a few items ahead, so memory stays flat."""
     waiting = iter(items)
     first = list(islice(waiting, cores() + 1))
@@ -40,9 +35,9 @@ def map_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             yield result
 
 
-def as_finished(
+def as_finished[T, R](
     function: Callable[[T], R], items: Iterable[T], threads: int, daemon: bool = False
-) -> Generator[tuple[int, R], None, None]:
+) -> Generator[tuple[int, R]]:
     """Each item's position and result as soon as it is ready, with `threads` running at most.
 
     After Ctrl-C, the process does not wait for `daemon` threads. That suits a request to a
@@ -96,7 +91,7 @@ def stop_if_abandoned() -> None:
         raise CancelledError
 
 
-def _next(queue: SimpleQueue[T]) -> T:
+def _next[T](queue: SimpleQueue[T]) -> T:
     """A wait without a timeout misses Ctrl-C on Windows, and wherever Polars has been imported."""
     while True:
         with suppress(Empty):

@@ -7,7 +7,7 @@ from sumlens._support.registry import Registry
 if TYPE_CHECKING:
     from sumlens.metrics.base import Metric
 
-METRICS: "Registry[Metric]" = Registry(
+METRICS: Registry[Metric] = Registry(
     "metric",
     "sumlens.metrics",
     {

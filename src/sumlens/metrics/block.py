@@ -1,13 +1,13 @@
 """Some documents with every system's summaries, analysed once for all metrics."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from sumlens._support.kernels import Bools, Ints
-from sumlens._support.lazy import lazy
 from sumlens.errors import InputError
 from sumlens.metrics.matching.ngrams import Pairs
 from sumlens.metrics.presets import ASCII, STANDARD, Tokenizer
@@ -15,7 +15,6 @@ from sumlens.text import Documents, Texts, Tokens, split_summaries, unmark
 from sumlens.text.body import Body
 from sumlens.text.body import bodies as find_bodies
 
-T = TypeVar("T")
 MAX_WORDS = 50_000
 """The longest summary or reference: aligning two takes time and memory by their product."""
 
@@ -45,7 +44,7 @@ class Block:
         self._tokens: dict[Tokenizer, Tokens] = {}
         self._against_source: dict[tuple[Tokenizer, bool], Pairs] = {}
 
-    @lazy
+    @cached_property
     def summaries(self) -> list[str]:
         """What each summary says within what was written: this is what is scored."""
         return self._texts[: len(self.written)]
@@ -56,12 +55,12 @@ class Block:
         found = self._found_bodies.items()
         return [at for at, body in found if at < len(self.written) and body.refusal]
 
-    @lazy
+    @cached_property
     def _found_bodies(self) -> dict[int, Body]:
         first = len(self._given_bodies)
         return {first + at: body for at, body in find_bodies(self._as_written[first:]).items()}
 
-    @lazy
+    @cached_property
     def _texts(self) -> list[str]:
         """The bodies of the summaries, then those of the references."""
         texts = self._given_bodies + self._as_written[len(self._given_bodies) :]
@@ -84,15 +83,15 @@ class Block:
         bounds = pairwise(self._first_references + len(self.written))
         return texts[: len(self.written)], [tuple(texts[begin:end]) for begin, end in bounds]
 
-    @lazy
+    @cached_property
     def _first_references(self) -> Ints:
         return np.array([*accumulate(map(len, self.documents.references or ()), initial=0)])
 
-    @lazy
+    @cached_property
     def _lined(self) -> list[str]:
         return split_summaries(self._texts, self.documents.language) if self.split else self._texts
 
-    @lazy
+    @cached_property
     def lined_summaries(self) -> list[str]:
         """The summaries with one sentence a line, whatever ROUGE was told."""
         if self.split:
@@ -100,12 +99,12 @@ class Block:
         return split_summaries(self.summaries, self.documents.language)
 
     @property
-    def by_sentence(self) -> "Block":
+    def by_sentence(self) -> Block:
         """This block, with tokens whose lines are sentences whatever ROUGE was told."""
         return self if self.split else self._split_anyway
 
-    @lazy
-    def _split_anyway(self) -> "Block":
+    @cached_property
+    def _split_anyway(self) -> Block:
         return Block(self.documents, self.labels, self.written, bodies=self.summaries)
 
     def tokens(self, tokenizer: Tokenizer = STANDARD) -> Tokens:
@@ -124,7 +123,7 @@ class Block:
             self._tokens[tokenizer] = tokens
         return self._tokens[tokenizer]
 
-    @lazy
+    @cached_property
     def lengths(self) -> Ints:
         """The standard words of each summary, documents by systems."""
         return self.tokens().lengths[: len(self.written)].reshape(self.shape)
@@ -145,7 +144,7 @@ class Block:
         counts[due] = STANDARD.tokenize(texts, self.documents.language).lengths
         return counts.reshape(self.shape)
 
-    @lazy
+    @cached_property
     def comparable(self) -> Bools:
         """Where both summary and source have words: elsewhere copying is undefined."""
         return (self.lengths > 0) & (self.documents.tokens.lengths[:, None] > 0)
@@ -173,6 +172,6 @@ class Block:
         return Pairs(references, self._first_references, summaries)
 
 
-def interleave(columns: Iterable[Sequence[T]]) -> list[T]:
+def interleave[T](columns: Iterable[Sequence[T]]) -> list[T]:
     """From a column for each system to the order of a block: document by document."""
     return list(chain.from_iterable(zip(*columns, strict=True)))

@@ -8,11 +8,10 @@ source.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
-from sumlens._support.lazy import lazy
 from sumlens.errors import InputError
 from sumlens.execution import map_batches
 from sumlens.metrics.matching.passages import Passages, Premise
@@ -136,11 +135,11 @@ class Checker:
             clauses.append(_CUT)
         return "; ".join(clauses) or None
 
-    @lazy
+    @cached_property
     def _multilingual(self) -> _Model:
         return self._resolve(MULTILINGUAL_MODEL) if self._only_english else self._model
 
-    @lazy
+    @cached_property
     def _embedder(self) -> Embedder:
         return Embedder(MULTILINGUAL_ENCODER, self._options, self._keys)
 

@@ -154,7 +154,7 @@ def _as_score(returned: Any, label: str) -> Score:
         value = math.nan if score.value is None else float(score.value)
         marks = {str(text): str(remark) for text, remark in score.marks.items()}
         each = None if score.sentences is None else np.array(score.sentences, float).tolist()
-    except (TypeError, ValueError, AttributeError):
+    except TypeError, ValueError, AttributeError:
         raise InputError(
             f"The metric {label} returned {repr(returned)[:60]}. It must return {_RETURNS}."
         ) from None

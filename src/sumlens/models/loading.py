@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache, wraps
 from logging import CRITICAL
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import torch
 import transformers
@@ -19,7 +19,6 @@ from sumlens.models.checkpoint import Checkpoint, first_line
 from sumlens.models.device import choose
 from sumlens.models.workers import fitting
 
-F = TypeVar("F", bound=Callable[..., Any])
 _UNSET = 10**6
 """Above this, a tokenizer's `model_max_length` only stands for "not given"."""
 lock = threading.RLock()
@@ -80,7 +79,7 @@ def reading(checkpoint: Checkpoint) -> Iterator[str]:
             raise InputError(f"Cannot load {checkpoint.name}: {first_line(error)}.") from error
 
 
-def loaded_once(most: int) -> Callable[[F], F]:
+def loaded_once[F: Callable[..., Any]](most: int) -> Callable[[F], F]:
     """Keep a loader's last results. Threads that ask at the same time wait for a single load."""
 
     def decorate(load: F) -> F:

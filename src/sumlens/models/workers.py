@@ -5,14 +5,12 @@ Threads that each take their own texts waste less than threads that share each o
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 import torch
 
 from sumlens.errors import SumlensError
 from sumlens.execution.threads import as_finished
 
-R = TypeVar("R")
 _OUT_OF_MEMORY = ("out of memory", "Invalid buffer size", "DefaultCPUAllocator", "ALLOC_FAILED")
 """Only CUDA's allocator has a class of error. Apple's, the CPU's and cuBLAS raise RuntimeError."""
 
@@ -21,7 +19,7 @@ class DoesNotFitError(SumlensError):
     pass
 
 
-def share_out(
+def share_out[R](
     work: Callable[[list[int]], Iterable[R]],
     batches: Sequence[list[int]],
     device: str,

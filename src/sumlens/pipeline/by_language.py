@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from sumlens.corpus import Corpus
 
-K = TypeVar("K")
 
-
-def by_language(
+def by_language[K](
     corpus: Corpus, work: Callable[[str, list[int] | None], dict[K, Any]]
 ) -> dict[K, Any]:
     """The columns that `work` gives for each language's rows (None for all), joined in order."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from sumlens.results.run import Run
 from sumlens.stats import Design, Gaps, Sample, compare
 from sumlens.stats.significance import holm
 
-K = TypeVar("K")
 Levels = dict[str, dict[str, Estimate]]
 """By label, then by key."""
 
@@ -91,7 +90,7 @@ def differences(tests: list[Tested]) -> list[Difference]:
     return differences_together({"": tests})[""]
 
 
-def differences_together(families: Mapping[K, list[Tested]]) -> dict[K, list[Difference]]:
+def differences_together[K](families: Mapping[K, list[Tested]]) -> dict[K, list[Difference]]:
     """The same, over the tests of all these lists at once."""
     p_values = defaultdict(list)
     for test in chain.from_iterable(families.values()):

@@ -30,7 +30,7 @@ class File:
         self._blocks = itertools.chain([self.head], blocks)
         try:
             "".encode(encoding or "utf-8")
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise InputError(
                 f"Unknown encoding {encoding!r}. Common ones are cp1252, utf-16 and gb18030."
             ) from None
@@ -119,7 +119,9 @@ def open_file(path: str | Path, encoding: str | None) -> File:
     return File(name, suffix, blocks, encoding)
 
 
-def limited(pieces: Iterable[AnyStr], limit: int, unit: str, name: str) -> Iterator[AnyStr]:
+def limited[AnyStr: (bytes, str)](
+    pieces: Iterable[AnyStr], limit: int, unit: str, name: str
+) -> Iterator[AnyStr]:
     """The pieces, until their lengths add up to more than the limit."""
     size = 0
     for piece in pieces:
@@ -133,7 +135,7 @@ def parsing(file: File, kind: str) -> Iterator[None]:
     """Turn whatever a format's library raises on a damaged file into one line."""
     try:
         yield
-    except (InputError, ImportError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
+    except InputError, ImportError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit:
         raise
     except BaseException as error:  # A library in Rust panics with no Exception.
         cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
@@ -148,7 +150,7 @@ def _blocks(path: str | Path, name: str) -> Iterator[bytes]:
             yield from iter(partial(sys.stdin.buffer.read, BLOCK), b"")
         else:
             yield from _unpacked(Path(path))
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except EOFError, zlib.error, gzip.BadGzipFile:
         raise InputError(f"{name}: the gzip file is damaged or cut short. Copy it again.") from None
     except OSError as error:
         shown = " ".join(name[:200].split())  # It may be a text, given in place of a path.

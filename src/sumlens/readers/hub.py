@@ -76,7 +76,7 @@ def _listed(repo: str, revision: str | None) -> tuple[str, list[str], list[Confi
     saved = Path(constants.HF_ASSETS_CACHE, "sumlens", quote(f"{repo}@{revision or ''}", safe=""))
     try:
         info = HfApi().dataset_info(repo, revision=revision, timeout=30)
-    except (httpx2.TransportError, errors.OfflineModeIsEnabled):
+    except httpx2.TransportError, errors.OfflineModeIsEnabled:
         with suppress(OSError, ValueError):
             commit, files, *configs = json.loads(saved.read_bytes())
             return commit, files, configs
@@ -189,7 +189,7 @@ def _reporting(name: str) -> Iterator[None]:
 
     try:
         yield
-    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError, errors.HFValidationError):
+    except errors.RepositoryNotFoundError, errors.RevisionNotFoundError, errors.HFValidationError:
         raise InputError(
             f"The hub has no {name} that you may read. Check the name; for a private or gated "
             "data set, run `hf auth login`."

@@ -21,7 +21,7 @@ FORMATS = {
 }
 
 
-def render(runs: "Mapping[str, Run]", format: str, columns: Sequence[str] | None = None) -> str:
+def render(runs: Mapping[str, Run], format: str, columns: Sequence[str] | None = None) -> str:
     """One run, whose name may be empty, or several side by side."""
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)

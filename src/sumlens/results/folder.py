@@ -62,7 +62,7 @@ def reading(folder: Path) -> Iterator[Callable[[str], Path]]:
     with ExitStack() as stack:
         try:
             stack.enter_context(locked(folder, shared=True))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             raise InputError(
                 f"{folder} is not a saved run: make one with compare --out {folder}."
             ) from None

@@ -19,7 +19,7 @@ class Finding(NamedTuple):
     """The answer: our words and a `name` in turn, as labels such as lead read as words."""
 
     @classmethod
-    def of(cls, question: str, sentences: list[str]) -> "Finding":
+    def of(cls, question: str, sentences: list[str]) -> Finding:
         return cls(question, " ".join(sentences).split(_EDGE))
 
 

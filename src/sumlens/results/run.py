@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, TypeVar, cast
+from typing import Any, Literal, Self, cast
 
 from sumlens._support.kernels import Floats
 from sumlens.corpus import Corpus
@@ -12,7 +12,6 @@ from sumlens.results.key import Key, Role
 from sumlens.results.results import REFERENCE, LeftOut, Results
 from sumlens.results.score import Score
 
-T = TypeVar("T")
 Pairs = dict[tuple[str, str], dict[str, Floats]]
 """By the names of two outputs, then by measure: a value for each document."""
 
@@ -152,7 +151,7 @@ class Run:
             key for label in labels if label in self.methods for key in self.methods[label].keys
         }
 
-        def without(by_name: dict[str, dict[str, T]]) -> dict[str, dict[str, T]]:
+        def without[T](by_name: dict[str, dict[str, T]]) -> dict[str, dict[str, T]]:
             return {
                 name: {key: column for key, column in columns.items() if key not in keys}
                 for name, columns in by_name.items()
@@ -164,7 +163,7 @@ class Run:
         """The run on these documents alone, without the results of the whole."""
         rows = list(rows)
 
-        def pick(columns: dict[str, list[T]]) -> dict[str, list[T]]:
+        def pick[T](columns: dict[str, list[T]]) -> dict[str, list[T]]:
             return {name: [column[row] for row in rows] for name, column in columns.items()}
 
         def pick_numbers(columns: dict[str, Floats]) -> dict[str, Floats]:

@@ -114,7 +114,7 @@ def _is_replaceable(results: Path) -> bool:
 def _stamp(results: Path) -> _Stamp | None:
     try:
         return msgspec.json.decode(results.read_bytes(), type=_Stamp)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return None
 
 

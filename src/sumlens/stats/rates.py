@@ -41,7 +41,7 @@ def powered_rate(labels: Floats, flags: Bools, sources: Ints) -> Proportion:
     size = effective_size(sources[known])
     cells = 2 * flags[known] + labels[known].astype(int)
     table = np.bincount(cells, minlength=4).reshape(2, 2) * size / len(cells)
-    weight, explained = map(min, _fit(table), _fit(table + _UNSEEN))
+    weight, explained = map(min, _fit(table), _fit(table + _UNSEEN), strict=True)
     value = labels[known].mean() + weight * (flags.mean() - flags[known].mean())
     # By chance alone a detector explains about one part in `size`, and fitting it costs another.
     explained = max(0.0, explained - 2 / size)

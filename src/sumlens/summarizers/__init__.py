@@ -7,7 +7,7 @@ from sumlens._support.registry import Registry
 if TYPE_CHECKING:
     from sumlens.summarizers.base import Summarizer
 
-SUMMARIZERS: "Registry[Summarizer]" = Registry(
+SUMMARIZERS: Registry[Summarizer] = Registry(
     "system",
     "sumlens.summarizers",
     {

@@ -1,11 +1,11 @@
 """From scores to summaries: budgets, duplicates and document order, for every extractive method."""
 
 from abc import abstractmethod
+from functools import cached_property
 
 import numpy as np
 
 from sumlens._support.kernels import Bools, Floats, Ints
-from sumlens._support.lazy import lazy
 from sumlens.summarizers.base import Summarizer, Summary
 from sumlens.summarizers.budget import Budget
 from sumlens.text import Documents
@@ -31,7 +31,7 @@ class Candidates:
         self.sizes = sums(self.offered, self.first)
         """How many sentences each document offers."""
 
-    @lazy
+    @cached_property
     def eligible(self) -> Bools:
         """Offered sentences whose words are not those of an earlier one."""
         # Distinct sentences are numbered in order of appearance, so a new one raises the maximum.
@@ -40,7 +40,7 @@ class Candidates:
         new = np.diff(np.maximum.accumulate(kinds), prepend=-1) > 0
         return new & self.offered
 
-    @lazy
+    @cached_property
     def allowances(self) -> Ints:
         """Each document's budget, in the unit of `costs`."""
         available = sums(self.lengths > 0, self.first)

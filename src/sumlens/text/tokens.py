@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sumlens._support.kernels import Bools, Hashes, Ints, kernel
-from sumlens._support.lazy import lazy
 from sumlens.text import languages
 from sumlens.text.characters import BREAK, CLASSES, DIGIT, LOWER, MARK, SOLO, SPACE, encode
 from sumlens.text.hashing import SEED, distinct, hash_words, mix
@@ -62,26 +61,26 @@ class Tokens:
         hashes = self.stems if stem else self.words
         return Texts(hashes, self.starts[span], self.lines, self.first_line[span])
 
-    @lazy
+    @cached_property
     def starts(self) -> Ints:
         """Where each text starts in `words`, and where the last one ends."""
         return self.lines[self.first_line]
 
-    @lazy
+    @cached_property
     def lengths(self) -> Ints:
         return self.starts[1:] - self.starts[:-1]
 
-    @lazy
+    @cached_property
     def stems(self) -> Hashes:
         kinds, sample = self._distinct
         return self.language.stem(self.codes, self.begins[sample], self.ends[sample]).take(kinds)
 
-    @lazy
+    @cached_property
     def stop(self) -> Bools:
         kinds, sample = self._distinct
         return np.isin(self.words[sample], _stop_hashes(self.language)).take(kinds)
 
-    @lazy
+    @cached_property
     def _distinct(self) -> tuple[Ints, Ints]:
         """Which distinct word each word is, and one position of each distinct word."""
         return distinct(self.words)

@@ -60,7 +60,7 @@ class Extracting(Task[Labelled]):
             labels.word_labels(passage.lexical.stems, first, language) if passage.lexical else None
             for passage, (first, *_) in zip(passages, references, strict=True)
         ]
-        return list(map(Labelled, passages, taken, words))
+        return list(map(Labelled, passages, taken, words, strict=True))
 
     def losses(self, batch: Sequence[Labelled]) -> Iterator[Tensor]:
         if self.card.frozen or self.network.device.type != "cpu":

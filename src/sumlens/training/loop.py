@@ -18,7 +18,7 @@ from sumlens._support.progress import progress
 from sumlens.errors import SumlensError
 from sumlens.models.extractive.card import Check, Record
 from sumlens.training import labels
-from sumlens.training.task import E, Task
+from sumlens.training.task import Task
 
 STATE = "checkpoint-state.pt"
 _SAVE_SECONDS, _CHECK_STEPS = 120, 2000
@@ -35,7 +35,7 @@ class Loop:
         if (out / STATE).exists():
             self._restore()
 
-    def run(
+    def run[E](
         self,
         training: Sequence[E],
         validation: Sequence[E],
@@ -59,7 +59,7 @@ class Loop:
                     saved = time.monotonic()
                 advance(1)
 
-    def _learn(self, batch: Sequence[E]) -> None:
+    def _learn[E](self, batch: Sequence[E]) -> None:
         torch.manual_seed(int(np.random.default_rng([self.record.seed, self.step]).integers(2**62)))
         done = (self.step + 0.5) / self.record.steps
         rate = self.record.learning_rate * min(done / 0.1, (1 - done) / 0.9)
@@ -77,7 +77,7 @@ class Loop:
         self.losses.append(loss)
         self.step += 1
 
-    def _validate(self, examples: Sequence[E], references: labels.References) -> str:
+    def _validate[E](self, examples: Sequence[E], references: labels.References) -> str:
         self.network.eval()
         summaries = [[summary] for summary in self.task.summaries(examples)]
         scores = np.concatenate(labels.rouge(summaries, references, self.language))

@@ -3,16 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from torch import Tensor, nn
 
 from sumlens.text import Documents
 
-E = TypeVar("E")
 
-
-class Task(ABC, Generic[E]):
+class Task[E](ABC):
     network: nn.Module
     batch_size: int
     learning_rate: float
@@ -33,8 +30,8 @@ class Task(ABC, Generic[E]):
     def keep(self, out: Path) -> None:
         """Write the weights as they are now, in place of those that were kept before."""
 
-    def begin(self, out: Path) -> None:
+    def begin(self, out: Path) -> None:  # noqa: B027
         """Write the files that training does not change."""
 
-    def finish(self, out: Path) -> None:
+    def finish(self, out: Path) -> None:  # noqa: B027
         """Put the weights that were kept where the model is read from."""

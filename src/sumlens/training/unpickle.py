@@ -30,7 +30,7 @@ class Inert(dict[Any, Any]):
         if isinstance(state, dict):
             self.update(state)
 
-    def __call__(self, *arguments: object) -> "Inert":
+    def __call__(self, *arguments: object) -> Inert:
         return Inert()
 
 

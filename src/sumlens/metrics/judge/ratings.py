@@ -34,14 +34,14 @@ class Scale:
     high: float = 5
 
     @classmethod
-    def parse(cls, text: str) -> "Scale":
+    def parse(cls, text: str) -> Scale:
         ends = re.fullmatch(rf"({_NUMBER})-({_NUMBER})", text.strip())
         if not ends or float(ends[1]) >= float(ends[2]):
             raise ValueError("write the lowest and the highest score, as in scale=0-10")
         return cls(float(ends[1]), float(ends[2]))
 
     @classmethod
-    def named_in(cls, rubric: str) -> "Scale":
+    def named_in(cls, rubric: str) -> Scale:
         """The range that a rubric names, such as "from 0 to 10"; without one, 1 to 5."""
         ranges = {(int(low), int(high)) for low, high in _RANGE.findall(rubric)}
         scales = [cls(low, high) for low, high in sorted(ranges) if low < high]

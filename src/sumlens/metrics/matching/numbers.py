@@ -4,9 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from sumlens._support.lazy import lazy
 from sumlens.metrics.matching.numerals import numerals, rejoined, scaled
 from sumlens.results.score import Span
 
@@ -35,7 +34,7 @@ class Values:
     def __init__(self, stretches: Iterable[str], language: str) -> None:
         self._stretches, self._language = stretches, language
 
-    @lazy
+    @cached_property
     def _values(self) -> set[float]:
         return {value for stretch in self._stretches for value in _read(stretch, self._language)}
 

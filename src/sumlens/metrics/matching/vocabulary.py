@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import regex
 
-from sumlens._support.lazy import lazy
 from sumlens.metrics.matching.aliases import SHORTEST_ROOT, aliases, derived
 from sumlens.text.languages import Language
 
@@ -66,19 +65,19 @@ class Vocabulary:
             return True
         return _contains(self._text, form)
 
-    @lazy
+    @cached_property
     def _text(self) -> str:
         return _plain(self._source)
 
-    @lazy
+    @cached_property
     def _lower(self) -> str:
         return self._text.lower()
 
-    @lazy
+    @cached_property
     def _is_lower(self) -> bool:
         return self._text == self._lower
 
-    @lazy
+    @cached_property
     def _unspaced(self) -> str:
         return self._lower.replace(" ", "").replace("-", "")
 

@@ -93,7 +93,7 @@ def findings(results: Results) -> Iterator[Finding]:
         yield Finding.of("Nearer to an extract or to the reference?", sentences)
 
 
-def density_chart(run: "Run") -> DensityChart:
+def density_chart(run: Run) -> DensityChart:
     def overlap(name: str, other: str) -> Floats | None:
         return run.pairs.get((name, other), {}).get("overlap")
 

@@ -105,7 +105,7 @@ class Connection:
                 limits=limits,
                 event_hooks={"request": [self._remove_openai_headers]},
             )
-        except (ImportError, ValueError, httpx2.InvalidURL):
+        except ImportError, ValueError, httpx2.InvalidURL:
             raise SumlensError(
                 "Cannot use the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY. A SOCKS proxy needs "
                 "a socks5:// address and `pip install socksio`; or unset the variable."
@@ -191,7 +191,7 @@ def _parsed(content: bytes) -> Any:
     text = content.decode("utf-8-sig", "replace")
     try:
         return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
 
 

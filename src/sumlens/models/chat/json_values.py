@@ -18,7 +18,7 @@ def json_values(
             value, end = decoder.raw_decode(text, opening.start())
         except json.JSONDecodeError as error:
             end = max(error.pos, opening.end())
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             return
         else:
             yield value, text[opening.start() : end]

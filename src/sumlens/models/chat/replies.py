@@ -39,7 +39,7 @@ def read_reply(body: Any) -> Reply:
         if ending.startswith(_REFUSED) or choice["message"].get("refusal"):
             raise RequestError("the model refused", scope=Scope.THIS_ONE)
         text = _text(choice["message"].get("content"))
-    except (AttributeError, LookupError, TypeError):
+    except AttributeError, LookupError, TypeError:
         raise RequestError(
             "the server's answer was not a chat completion", str(body or ""), "Check the url."
         ) from None
@@ -73,6 +73,6 @@ def _count(usage: Any, name: str) -> int | None:
     """A server that does not count gives 0, or nothing."""
     try:
         count = round(float(usage[name]))
-    except (LookupError, TypeError, ValueError, OverflowError):
+    except LookupError, TypeError, ValueError, OverflowError:
         return None
     return count if 0 < count < 10**9 else None

@@ -73,7 +73,7 @@ class Settings:
     """Further fields, which are sent as they are. None takes a field out."""
 
     @classmethod
-    def of(cls, keys: Mapping[str, Any]) -> "Settings":
+    def of(cls, keys: Mapping[str, Any]) -> Settings:
         given = {name: keys[name] for name in ("temperature", "max_tokens", "seed") if name in keys}
         return cls(given, keys.get("body", {}))
 

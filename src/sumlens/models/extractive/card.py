@@ -103,7 +103,7 @@ class Stored:
             return Checkpoint(self.card.encoder, self.files.revision, folder)
         return Checkpoint(self.card.encoder, self.card.revision)
 
-    def extractor(self) -> "Stored":
+    def extractor(self) -> Stored:
         """This BertSumExt, or the one whose sentences this MatchSum chooses among."""
         if self.card.architecture == "bertsumext":
             return self

@@ -6,7 +6,7 @@ import re
 import struct
 import time
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import batched, chain
 
 import numpy as np
 import torch
@@ -101,8 +101,7 @@ class Encoder(nn.Module):
         }
         self.saved += sum(_SECONDS.unpack_from(value)[0] for value in held.values())
         missing = {at: one for at, one in zip(digests, windows, strict=True) if at not in held}
-        waiting = iter(missing)
-        while some := list(islice(waiting, _WINDOWS_AT_ONCE)):
+        for some in batched(missing, _WINDOWS_AT_ONCE, strict=False):
             fresh = dict(zip(some, self._records([missing[at] for at in some]), strict=True))
             if use_cache:
                 cache.store(key, fresh)

@@ -4,7 +4,7 @@ torch's kernel is made for many queries, and takes about twice as long for a bea
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -18,11 +18,10 @@ BLOCK = 64
 _AHEAD = 64 * BLOCK
 _F = np.float32
 Array = NDArray[np.float32]
-K = TypeVar("K", bound=Callable[..., Any])
 _intrinsic: Callable[[Any], Callable[..., None]] = numba.extending.intrinsic
 
 
-def _kernel(function: K) -> K:
+def _kernel[K: Callable[..., Any]](function: K) -> K:
     # Sums may be reordered for vector units. The order depends on one document's sizes alone.
     return kernel(function, fastmath={"reassoc", "contract", "nsz", "nnan"})
 

@@ -30,7 +30,7 @@ class Rules:
     forced_eos_token_id: int | None = None
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> "Rules | None":
+    def of(cls, settings: Mapping[str, Any]) -> Rules | None:
         """None where the settings ask for anything else."""
         used = {k: v for k, v in settings.items() if k not in ("bos_token_id", "pad_token_id")}
         ends = used.pop("eos_token_id", None)

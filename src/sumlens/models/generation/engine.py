@@ -85,7 +85,8 @@ class Engine:
         threads = torch.get_num_threads()
         most = min(threads, max(1, room // max(slots)), len(jobs), _MOST_WORKERS)
         workers = max(count for count in range(1, most + 1) if threads % count == 0)
-        workers = workers if self.device.type == "cpu" else 1
+        if self.device.type != "cpu" or not self.has_encoder:
+            workers = 1  # A decoder waits for its weights, which each worker would read anew.
         return share_out(
             lambda rows: self._finish([jobs[row] for row in rows]),
             list(_batches(slots, room, workers)),

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any
 
 from sumlens._support.encodable import encodable
 from sumlens.errors import InputError
@@ -18,8 +18,6 @@ from sumlens.readers import limits
 from sumlens.readers.columns import names, spelling
 from sumlens.readers.tables.table import MAPPING, Damaged, Table, by_key, describe, tidy
 from sumlens.readers.turns import as_lines, turns_in
-
-T = TypeVar("T")
 
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|\0")  # Colours from a terminal, padding from a database.
 _NEXT_ARTICLE = re.compile(r"(?<!\|)\|{5}(?!\|)|story_separator_special_tag")
@@ -59,7 +57,7 @@ def _normalize(text: str, is_summary: bool = False) -> str:
     return text
 
 
-def convert(table: Table, column: str, read: Callable[[Any], T]) -> list[T]:
+def convert[T](table: Table, column: str, read: Callable[[Any], T]) -> list[T]:
     result: list[T] = []
     try:
         for cell in table.columns[column]:
@@ -69,7 +67,7 @@ def convert(table: Table, column: str, read: Callable[[Any], T]) -> list[T]:
     return result
 
 
-def attempt(table: Table, column: str, read: Callable[[Any], T]) -> list[T] | None:
+def attempt[T](table: Table, column: str, read: Callable[[Any], T]) -> list[T] | None:
     """As `convert`, but None for a column of another shape."""
     try:
         return convert(table, column, read)
@@ -271,7 +269,7 @@ def number(cell: Any) -> float | None:
         return None
     try:
         value = float(cell)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         value = math.inf
     if math.isinf(value):
         raise CellError(f"is {describe(cell)}. It must be a number, such as 4.5")
@@ -289,7 +287,7 @@ def check_label(label: str, where: str) -> None:
         )
 
 
-def mapping(cell: Any, read: Callable[[Any], T], shape: str) -> dict[str, T]:
+def mapping[T](cell: Any, read: Callable[[Any], T], shape: str) -> dict[str, T]:
     if isinstance(cell, str):
         cell = spelling.parse(cell) if cell.strip() else None
     if not isinstance(cell, MAPPING):

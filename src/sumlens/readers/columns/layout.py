@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from sumlens._support.lazy import lazy
 from sumlens._support.wording import quoted
 from sumlens.errors import InputError
 from sumlens.readers.columns import cells, names
@@ -22,7 +22,7 @@ class Layout:
     contents: list[str]
     """The columns that tell documents apart where ids do not: source, query and references."""
 
-    @lazy
+    @cached_property
     def documents(self) -> Sequence[Hashable]:
         """For each row, a key that it shares with the other rows of its document."""
         if self.id and len(self.table.distinct(self.id)) < len(self.table):

@@ -69,7 +69,7 @@ def _plain(cell: Any) -> Any:
 
     try:
         return json.decode(json.Encoder(enc_hook=_simpler, decimal_format="number").encode(cell))
-    except (TypeError, ValueError, OverflowError, RecursionError):  # JSON has no such value.
+    except TypeError, ValueError, OverflowError, RecursionError:  # JSON has no such value.
         return None if cell != cell else str(cell).encode(errors="replace").decode()
 
 

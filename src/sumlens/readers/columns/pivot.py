@@ -73,7 +73,7 @@ def _runs(table: Table, roles: Roles) -> list[Repeat]:
     blank = [""] * len(table)
     systems = map(tidy, cells.ids(table, roles.system)) if roles.system else blank
     seeds = cells.convert(table, roles.seed, cells.seed) if roles.seed else blank
-    runs = list(map(Repeat, systems, seeds))
+    runs = list(map(Repeat, systems, seeds, strict=True))
     limits.check_limit(len(set(runs)), limits.MAX_COLUMNS, "columns", table.name)
     seeded = {run.system for run in runs if run.seed}
     for row, run in enumerate(runs):

@@ -39,7 +39,7 @@ def parse(text: str) -> Any:
     for read in json.loads, ast.literal_eval:
         try:
             return read(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
             continue
     return text
 

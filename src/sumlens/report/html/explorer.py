@@ -3,6 +3,7 @@
 import base64
 import gzip
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -10,7 +11,6 @@ import msgspec
 import numpy as np
 
 from sumlens._support.kernels import Floats, Ints
-from sumlens._support.lazy import lazy
 from sumlens.metrics.block import Block, interleave
 from sumlens.metrics.marks import LEGEND, Marks, copying_marks, flags
 from sumlens.report.html.selection import select
@@ -48,7 +48,7 @@ class Explorer:
         told = (scores for by_key in self.run.evidence.values() for scores in by_key.values())
         self.flagged = any(flags(score.marks) for scores in told for score in scores)
 
-    @lazy
+    @cached_property
     def shown(self) -> list[Shown]:
         found: dict[int, Shown] = {}
         for language, rows in self.run.corpus.by_language().items() if self.run.corpus else ():

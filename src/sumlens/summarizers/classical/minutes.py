@@ -1,9 +1,10 @@
 """Which sentences of a meeting its minutes could quote."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sumlens._support.kernels import Bools, Floats
-from sumlens._support.lazy import lazy
 from sumlens.summarizers.selection import Candidates
 from sumlens.text import Documents, tokenize
 from sumlens.text.characters import CLASSES, LOWER
@@ -20,7 +21,7 @@ _LISTS = "procedure", "proposals", "personal", "vague", "verbs", "interjections"
 class Fluent(Documents):
     """Documents whose dialogues read fluently. Those of a meeting are cut into sentences."""
 
-    @lazy
+    @cached_property
     def turns(self) -> list[Units]:
         return [
             (fluent_sentences if len(source) >= _SHORTEST_MEETING else fluent_turns)(

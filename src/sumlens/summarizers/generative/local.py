@@ -144,7 +144,7 @@ class LocalModel(Writer):
         parts += [str(self.prompt), f"long={self.long}", f"precision={precision}"]
         return ",".join([*parts, f"device={device.partition(':')[0]}"])
 
-    def _template(self, request: Request) -> "InputTemplate":
+    def _template(self, request: Request) -> InputTemplate:
         from sumlens.models.generation.inputs import InputTemplate
 
         reserved = self.maximum if self.chat else 0

@@ -44,6 +44,6 @@ def _is_broken_json(text: str) -> bool:
     if opening := _JSON.search(text):
         try:
             json.JSONDecoder().raw_decode(text, opening.start(1))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return True
     return False

@@ -43,7 +43,7 @@ class Prompt:
     language: str
 
     @classmethod
-    def of(cls, setup: Setup, default: str, gap: str) -> "Prompt":
+    def of(cls, setup: Setup, default: str, gap: str) -> Prompt:
         """The spec's prompt or else `default`. One without `{text}` goes before it and a `gap`."""
         template, system = setup.keys.get("prompt", default), setup.keys.get("system", "")
         texts = [name for name in places(template) if name in SOURCE_PLACES]

@@ -142,7 +142,7 @@ class Writer(Summarizer):
 
     def _answer(self, requests: list[Request], items: list[str], prefix: str = "") -> list[Summary]:
         """0.1.0 cached its replies under these `items`, and keys with this `prefix`."""
-        old = list(map(partial(self._recall, prefix), requests, items))
+        old = list(map(partial(self._recall, prefix), requests, items, strict=True))
         missing = [request for request, summary in zip(requests, old, strict=True) if not summary]
         replies = iter(self._replies(missing) if missing else ())
         return [summary or self._finish(next(replies)) for summary in old]

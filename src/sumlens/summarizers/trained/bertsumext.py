@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -31,11 +31,10 @@ _VERSION = 1
 _AS_NEEDED = "as-needed"
 """Read the first window, and the rest only of a source whose budget that window cannot fill."""
 _UNREAD = "the budget was filled with unread sentences, which long=chunk scores"
-N = TypeVar("N", bound="Network")
 
 
 @lru_cache(maxsize=2)
-def loaded(kind: type[N], stored: Stored, hardware: Hardware) -> N:
+def loaded[N: "Network"](kind: type[N], stored: Stored, hardware: Hardware) -> N:
     return kind.load(stored, *hardware)
 
 
@@ -105,9 +104,7 @@ class BertSumExt(Summarizer):
         seconds = (time.perf_counter() + extractor.encoder.saved - start) / len(summaries)
         return [replace(summary, seconds=seconds) for summary in summaries]
 
-    def _summarize(
-        self, extractor: "Extractor", documents: Documents, whole: bool
-    ) -> list[Summary]:
+    def _summarize(self, extractor: Extractor, documents: Documents, whole: bool) -> list[Summary]:
         """From the whole of each source, or else from its first window."""
         limit = None if whole else 2  # The second window shows where reading stopped.
         all_windows = [extractor.windows(sentences, limit) for sentences in _prose(documents)]
@@ -130,7 +127,7 @@ class BertSumExt(Summarizer):
             summaries.append(summary)
         return summaries
 
-    def choose(self, document: Documents, ranked: Sequence["ScoredSentence"]) -> Summary:
+    def choose(self, document: Documents, ranked: Sequence[ScoredSentence]) -> Summary:
         from sumlens.models.extractive.ranking import block_trigrams
 
         budget = self.setup.budget or Budget(self.sentences)

@@ -24,7 +24,7 @@ class MatchSum(BertSumExt):
     def length(self) -> str:
         return str(self.setup.budget or f"about={self.sentences}")
 
-    def choose(self, document: Documents, ranked: Sequence["ScoredSentence"]) -> Summary:
+    def choose(self, document: Documents, ranked: Sequence[ScoredSentence]) -> Summary:
         from sumlens.models.extractive.matchsum import Matcher, default_sizes
 
         budget, order = self.setup.budget, [sentence.position for sentence in ranked]

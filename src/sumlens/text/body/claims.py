@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 from itertools import islice, pairwise
 
-from sumlens._support.lazy import lazy
 from sumlens.text.body import vocabulary
 from sumlens.text.body.vocabulary import UNSPACED, WORD, lowered, opens_with, readings
 
@@ -65,11 +65,11 @@ class Reader:
     def __init__(self, text: str) -> None:
         self._text = text
 
-    @lazy
+    @cached_property
     def _counts(self) -> Counter[str]:
         return Counter(WORD.findall(lowered(self._text)))
 
-    @lazy
+    @cached_property
     def _names(self) -> set[str]:
         return set(_NAME.findall(self._text))
 

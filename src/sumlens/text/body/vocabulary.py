@@ -47,7 +47,7 @@ class _Node:
         self.tags: dict[str, str] = {}
         self.following: dict[str, _Node] = {}
 
-    def after(self, word: str) -> list["_Node"]:
+    def after(self, word: str) -> list[_Node]:
         stems = [word[:length] + "*" for length in range(2, min(len(word), _LONGEST_STEM) + 1)]
         return [self.following[key] for key in (*stems, word) if key in self.following]
 

@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container
-from functools import cache
-
-from sumlens._support.lazy import lazy
+from functools import cache, cached_property
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _CONJUNCTIONS = ("and", "und", "oder")
@@ -37,7 +35,7 @@ class Hyphens:
         are_words = first in words and second in words and len(second) > 2
         return (are_words or second in _CONJUNCTIONS) and first + second not in words
 
-    @lazy
+    @cached_property
     def _dictionary(self) -> Container[str]:
         """Empty unless the text is English, as its syllables may be English words by chance."""
         return _english() if self.counts["the"] > 0.02 * self.counts.total() else ()
