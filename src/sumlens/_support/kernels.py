@@ -41,7 +41,7 @@ class _Kernel(CPUDispatcher):
     """What `numba.njit` makes, but quicker to compile: the first run after an install waits."""
 
     @cached_property
-    def _callee(self) -> _Callee:
+    def _callee(self) -> Any:
         """The same function without the code that converts Python's objects."""
         options = self.targetoptions | {"no_cpython_wrapper": True}
         return _Callee(self.py_func, targetoptions=options)

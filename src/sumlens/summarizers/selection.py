@@ -60,7 +60,8 @@ class Candidates:
         # What the better sentences of the same document have cost.
         spent = np.cumsum(costs) - costs
         spent -= spent[np.searchsorted(owner, owner)]
-        return np.sort(ranked[(spent == 0) | (2 * spent + costs <= 2 * self.allowances[owner])])
+        taken: Ints = ranked[(spent == 0) | (2 * spent + costs <= 2 * self.allowances[owner])]
+        return np.sort(taken)
 
     def select(self, scores: Floats) -> list[Summary]:
         chosen = self.choose(scores)

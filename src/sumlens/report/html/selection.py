@@ -39,7 +39,7 @@ def select(run: Run, ranking: Ranking) -> Selection:
     name = ranking.leading or [*ranking.shown("copying"), run.results.length_key][0]
     wanted = _extremes(run, name)
     extreme = within(wanted, BUDGET / 4)
-    random = within(np.random.default_rng(0).permutation(count), BUDGET - sizes[extreme].sum())
+    random = within(np.random.default_rng(0).permutation(count), BUDGET - int(sizes[extreme].sum()))
     rows = np.union1d(random, extreme)
     description = f"{len(rows):,} of the {count:,} documents: {len(random):,} drawn at random"
     if len(rows) > len(random):
