@@ -10,7 +10,7 @@ import time
 from functools import partial
 
 import numpy as np
-from common import rows, table
+from common import rows, seconds, table
 from scipy.stats import mannwhitneyu
 
 import sumlens
@@ -130,11 +130,26 @@ def spanish():
 
 
 def speed():
+    """Beside a model of the shape of HHEM-2.1-Open, which reads the whole source each time."""
+    import torch
+    from transformers import AutoTokenizer, T5EncoderModel
+
     data = judged("tofueval_meetingbank_test")
     by_sentence(data[:1], no_cache=True)
     start = time.perf_counter()
-    count = len(by_sentence(data[1::4], no_cache=True))
-    print(f"\n{count / (time.perf_counter() - start):.1f} sentences a second, after loading")
+    found = by_sentence(data[1::4], no_cache=True)
+    ours = len(found) / (time.perf_counter() - start)
+
+    name = "google/flan-t5-base"
+    tokenizer, encoder = AutoTokenizer.from_pretrained(name), T5EncoderModel.from_pretrained(name)
+    texts = [
+        f"{row['source']} {next(iter(row['sentence_labels'].values()))[0]['text']}"
+        for row in data[1::4]
+    ]
+    inputs = [tokenizer(text, return_tensors="pt", verbose=False) for text in texts]
+    with torch.inference_mode():
+        theirs = len(inputs) / seconds(lambda: [encoder(**one) for one in inputs], repeats=2)
+    table("Sentences a second", "flan-t5-base's encoder", "Ratio")(ours, theirs, ours / theirs)
 
 
 parts = {part.__name__: part for part in (labels, ratings, spanish, speed)}

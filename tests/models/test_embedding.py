@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from sentence_transformers import SentenceTransformer
 
+from sumlens.errors import InputError
+from sumlens.metrics.pairwise.absext import Distances
 from sumlens.models.encoders import sentence_vectors
 from sumlens.models.encoders.embedding import Embedder
-from sumlens.options import Running
+from sumlens.options import Options, Running
 
 TEXTS = ["Rain fell.", "", "Roads shut.", "The dam broke on Monday.", "rain " * 600, "Rain fell."]
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -31,6 +33,17 @@ def test_cached_texts_need_no_model_and_keep_their_truncation(monkeypatch):
     again = Embedder(SMALL, Running())
     assert np.array_equal(again.embed(TEXTS[::-1]), first[::-1])
     assert again.truncated(TEXTS) == 1
+
+
+def test_the_encoder_takes_the_keys_of_any_model():
+    exact, reduced = (
+        Distances(Options(encoder=SMALL + keys), english=True).encoder
+        for keys in (",device=cpu", ",device=cpu,precision=bfloat16")
+    )
+    assert "precision=bfloat16" in reduced.signature
+    assert 0 < np.abs(reduced.embed(TEXTS[:1]) - exact.embed(TEXTS[:1])).max() < 0.01
+    with pytest.raises(InputError, match="float32 or bfloat16"):
+        Distances(Options(encoder=f"{SMALL},precision=half"), english=True)
 
 
 def test_a_literal_mark_is_text():

@@ -189,6 +189,19 @@ def test_a_path_that_cannot_be_a_folder_is_refused_before_any_work(name, cli, tm
     assert (ran.code, ran.err.count("\n"), "Cannot write to" in ran.err) == (2, 1, True)
 
 
+def test_reduced_precision_is_cached_apart_and_a_batch_changes_no_vector():
+    source = json.loads((FORMAT_1.parent / "format1.json").read_text())["source"]
+
+    def vectors(precision, use_cache, others=()):
+        extractor = Extractor.load(find(str(FORMAT_1)).extractor(), "cpu", precision)
+        windows = [extractor.windows(sentences, 1)[0] for sentences in (source, *others)]
+        return extractor.prepare(windows, use_cache)[0].vectors
+
+    exact = vectors("float32", True)
+    assert 0 < (vectors("bfloat16", True) - exact).abs().max() < 0.1
+    assert vectors("float32", False, [source[::-1], source[1:]]).equal(exact)
+
+
 def test_a_model_of_format_1_still_gives_the_same_scores():
     """This also pins what stored weights depend on: features, stems, their hashes, stop words."""
     expected = json.loads((FORMAT_1.parent / "format1.json").read_text())
