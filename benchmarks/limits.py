@@ -10,10 +10,11 @@ import sys
 import tempfile
 from contextlib import chdir
 from functools import cache
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import docx
+import openpyxl
 import polars as pl
 from common import command, rows, table, write
 from features import OWN, pdf
@@ -94,6 +95,24 @@ def parquet(path, size):
     pl.DataFrame(list(wide_rows(size))).write_parquet(path)
 
 
+def tabbed(path, size):
+    rows = (f"{at}\t{' '.join(row['source'].split())}\n" for at, row in enumerate(wide_rows(size)))
+    path.write_text("id\tsource\n" + "".join(rows), "utf-8")
+
+
+def workbook(path, size):
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in chain([{"source": "source"}], wide_rows(size)):
+        sheet.append([row["source"]])
+    book.save(path)
+
+
+def log(path, size):
+    tokens = [{"token": "rain", "logprob": -0.25}] * 49
+    write(path, ({"source": phrase(at), "tokens": tokens} for at in range(size // 100)))
+
+
 def table_rows(path, size):
     write(path, short_rows(size, 3))
 
@@ -126,10 +145,13 @@ CASES = [
     (english, ".txt", limits.MAX_CHARACTERS, 1, ()),
     (chinese, ".txt", limits.MAX_CHARACTERS, 1, ()),
     (papers, ".pdf", limits.MAX_CHARACTERS, 0.06, READ),
-    (page, ".html", limits.MAX_DOCUMENT_BYTES, 0.04, READ),
+    (page, ".html", limits.MAX_PAGE_BYTES, 0.08, READ),
     (word, ".docx", limits.MAX_DOCUMENT_BYTES, 0.05, READ),
     (lines, ".jsonl", limits.MAX_FILE_BYTES, 0.05, READ),
-    (array, ".json", limits.MAX_JSON_CHARACTERS, 0.1, READ),
+    (array, ".json", limits.MAX_WHOLE_CHARACTERS, 0.1, READ),
+    (tabbed, ".tsv", limits.MAX_WHOLE_CHARACTERS, 0.05, READ),
+    (workbook, ".xlsx", limits.MAX_FILE_BYTES, 0.02, READ),
+    (log, ".jsonl", limits.MAX_CELLS, 0.04, READ),
     (parquet, ".parquet", limits.MAX_FILE_BYTES, 0.05, READ),
     (table_rows, ".jsonl", limits.MAX_DOCUMENTS, 0.05, READ),
     (cells, ".csv", limits.MAX_CELLS, 0.05, ()),

@@ -79,6 +79,14 @@ def test_any_data_set_is_read_by_its_address(publish, address):
     assert (corpus.sources, corpus.like) == (["A"], None)
 
 
+def test_the_shards_count_together_towards_the_limit(publish, monkeypatch):
+    monkeypatch.setattr("sumlens.readers.limits.MAX_FILE_BYTES", 15_000)
+    row = {"text": "Rain. " * 1000}
+    publish("me/set", {f"test-0000{at}-of-00003.parquet": row for at in range(3)})
+    with pytest.raises(InputError, match="me/set: over the limit of 15,000 characters"):
+        load("hf://me/set")
+
+
 def test_the_files_are_those_that_the_card_declares(publish, monkeypatch):
     files = "a/held.parquet", "a/test.parquet", "a/deep/held.parquet", "b/test.parquet"
     splits = [{"split": "test", "path": "a/h*"}, {"split": "dev", "path": ["a/test.parquet"]}]

@@ -5,6 +5,7 @@ import sys
 import zipfile
 from types import SimpleNamespace
 
+import polars as pl
 import pytest
 
 import sumlens
@@ -46,7 +47,7 @@ def test_endless_standard_input_is_refused(monkeypatch):
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "a.jsonl").open("wb") as sparse:
         sparse.truncate(MAX_FILE_BYTES + 1)
-    with pytest.raises(InputError, match="over the limit of 4,000,000,000 bytes"):
+    with pytest.raises(InputError, match="over the limit of 2,000,000,000 bytes"):
         load(tmp_path / "a.jsonl")
 
 
@@ -62,6 +63,66 @@ def test_an_office_file_that_inflates_is_refused(write, monkeypatch, name):
         archive.writestr("part.xml", " " * 1_000_000)
     with pytest.raises(InputError, match="unpacks to over the limit"):
         load(write(name, data.getvalue()))
+
+
+ROW = {"text": "It rained all day. " * 10, "topic": "weather"}
+LINE = json.dumps(ROW) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("limit", "name", "content", "unit"),
+    [
+        ("MAX_CELLS", "a.csv", "text,topic\n" + "Rain.,weather\n" * 60, "cells"),
+        ("MAX_CELLS", "a.jsonl", LINE * 60, "cells"),
+        ("MAX_CELLS", "a.jsonl", json.dumps(ROW | {"tokens": [{"id": 1}] * 120}), "cells"),
+        ("MAX_DOCUMENTS", "a.csv", "text\n" + "Rain.\n" * 101, "rows"),
+        ("MAX_DOCUMENTS", "a.jsonl", LINE * 101, "rows"),
+        ("MAX_LINES", "a.jsonl", LINE + "\n" * 100, "lines"),
+        ("MAX_WHOLE_CHARACTERS", "a.json", json.dumps([ROW]), "characters in a line"),
+        ("MAX_WHOLE_CHARACTERS", "a.json", json.dumps([ROW], indent=1), "characters in one JSON"),
+        ("MAX_WHOLE_CHARACTERS", "a.tsv", "text\ttopic\n" + "Rain.\tx\n" * 20, "characters of TSV"),
+        ("MAX_PAGE_BYTES", "a.html", f"<html><body><p>{ROW['text']}</p></body></html>", "bytes"),
+    ],
+    ids=range(10),
+)
+def test_a_file_is_read_within_a_limit_and_refused_past_it(
+    write, monkeypatch, limit, name, content, unit
+):
+    assert load(write(name, content)).sources
+    monkeypatch.setattr(limits, limit, 100)
+    with pytest.raises(InputError, match=f"{name}: over the limit of 100 {unit}"):
+        load(name)
+
+
+def test_empty_cells_count_too(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 100)
+    with pytest.raises(InputError, match="over the limit of 100 cells"):
+        load([{"text": "a", f"key {number}": 1} for number in range(10)])
+
+
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_CELLS"])
+def test_parquet_is_measured_unpacked(tmp_path, monkeypatch, limit):
+    pl.DataFrame([ROW] * 3000).write_parquet(path := tmp_path / "a.parquet")
+    assert path.stat().st_size < 5000
+    monkeypatch.setattr(limits, limit, 5000)
+    with pytest.raises(InputError, match="over the limit of 5,000"):
+        load(path)
+
+
+def test_a_word_file_is_measured_unpacked(write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 5000)
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("part.xml", " " * 6000)
+    with pytest.raises(InputError, match="over the limit of 5,000 bytes"):
+        load(write("a.docx", data.getvalue()))
+
+
+def test_the_files_of_a_folder_count_together(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 500)
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text(ROW["text"])
+    with pytest.raises(InputError, match="over the limit of 500 characters"):
+        load(tmp_path)
 
 
 def test_too_many_columns_are_refused():

@@ -8,11 +8,11 @@ import json
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
-from typing import AnyStr
+from typing import Any
 
 from sumlens.errors import InputError
 from sumlens.readers import limits
@@ -65,7 +65,7 @@ class File:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 unpacked = sum(member.file_size for member in archive.infolist())
             limits.check_inflation(len(data), unpacked, self.name)
-            limits.check_limit(unpacked, limits.MAX_FILE_BYTES, "bytes", self.name)
+            limits.check_limit(unpacked, limit, "bytes", self.name)
         return data
 
     def text(self, limit: int = limits.MAX_CHARACTERS) -> str:
@@ -81,13 +81,13 @@ class File:
             *ended, rest = chunk.split("\n")
             for line in ended:
                 pending.append(line)
-                # Joining files with `cat` leaves byte-order marks at the starts of lines.
-                yield "".join(pending).rstrip("\r").lstrip("\ufeff")
-                pending.clear()
+                yield _drain(pending).rstrip("\r")
             pending.append(rest)
             count += len(ended)
             limits.check_limit(count, limits.MAX_LINES, "lines", self.name)
-        if last := "".join(pending).lstrip("\ufeff"):
+            size = sum(map(len, pending))
+            limits.check_limit(size, limits.MAX_WHOLE_CHARACTERS, "characters in a line", self.name)
+        if last := _drain(pending):
             last = last.removesuffix("\r")
             yield from [last] if count else last.split("\r")  # Old Macs end lines so.
 
@@ -119,14 +119,21 @@ def open_file(path: str | Path, encoding: str | None) -> File:
     return File(name, suffix, blocks, encoding)
 
 
-def limited[AnyStr: (bytes, str)](
-    pieces: Iterable[AnyStr], limit: int, unit: str, name: str
-) -> Iterator[AnyStr]:
-    """The pieces, until their lengths add up to more than the limit."""
-    size = 0
+def _drain(pieces: list[str]) -> str:
+    """Empty the pieces into one line. Joining files with `cat` leaves byte-order marks on lines."""
+    line = "".join(pieces).lstrip("\ufeff")
+    pieces.clear()
+    return line
+
+
+def limited[T](
+    pieces: Iterable[T], limit: int, unit: str, name: str, size: Callable[[Any], int] = len
+) -> Iterator[T]:
+    """The pieces, until their sizes add up to more than the limit."""
+    total = 0
     for piece in pieces:
-        size += len(piece)
-        limits.check_limit(size, limit, unit, name)
+        total += size(piece)
+        limits.check_limit(total, limit, unit, name)
         yield piece
 
 

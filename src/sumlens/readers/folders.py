@@ -66,10 +66,12 @@ def bare_ids(ids: list[str]) -> list[str]:
 
 
 def _read_all(folder: Path, paths: Collection[Path], encoding: str | None) -> list[tuple[str, str]]:
-    texts = []
+    texts, size = [], 0
     with progress(f"Reading {folder}", len(paths)) as advance:
         for path in paths:
             texts.append(read_document(open_file(path, encoding)))
+            size += sum(map(len, texts[-1]))
+            limits.check_limit(size, limits.MAX_FILE_BYTES, "characters", str(folder))
             advance(1)
     return texts
 

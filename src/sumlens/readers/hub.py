@@ -13,8 +13,9 @@ from sumlens._support.wording import quoted
 from sumlens.corpus import Corpus
 from sumlens.errors import InputError, SumlensError
 from sumlens.options import Reading, as_list
+from sumlens.readers import limits
 from sumlens.readers.columns.assemble import Assemble
-from sumlens.readers.files import open_file
+from sumlens.readers.files import limited, open_file
 from sumlens.readers.tables.formats import TABLES, read_table
 from sumlens.readers.tables.table import Table
 
@@ -55,14 +56,17 @@ def read_data_set(name: str, reading: Reading, columns: list[str], assemble: Ass
             for file in chosen
         ]
 
-    tables = [
-        read_table(open_file(Path(path), reading.encoding), reading, columns) for path in paths
-    ]
-    corpus = assemble(_stack(name, [table for table in tables if table]), reading, columns)
+    shards = (read_table(open_file(path, reading.encoding), reading, columns) for path in paths)
+    tables = limited(filter(None, shards), limits.MAX_FILE_BYTES, "characters", name, _characters)
+    corpus = assemble(_stack(name, list(tables)), reading, columns)
     note = f"Read {quoted(chosen, 2)} of the hub data set {repo} at revision {commit[:12]}."
     if Path(name).exists():
         note += f" For the local {name}, write ./{name}."
     return replace(corpus, like=name if name in DATA_SETS else None, notes=(note, *corpus.notes))
+
+
+def _characters(table: Table) -> int:
+    return sum(len(str(cell)) for cells in table.columns.values() for cell in cells)
 
 
 def _listed(repo: str, revision: str | None) -> tuple[str, list[str], list[Config]]:

@@ -43,7 +43,7 @@ def article_paragraphs(file: File) -> list[str]:
         import trafilatura
 
     # As bytes, a page is decoded by the encoding that it declares.
-    limit = limits.MAX_DOCUMENT_BYTES
+    limit = limits.MAX_PAGE_BYTES
     page = file.text(limit) if file.encoding else file.read(limit)
     with parsing(file, "HTML"):
         paragraphs = []

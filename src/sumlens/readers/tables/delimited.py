@@ -8,7 +8,7 @@ from typing import Any
 
 from sumlens.errors import InputError
 from sumlens.readers import limits
-from sumlens.readers.files import File
+from sumlens.readers.files import File, limited
 from sumlens.readers.tables.grid import HEADER_WITHIN, header_score, table_of_grid
 from sumlens.readers.tables.table import Table
 
@@ -33,7 +33,8 @@ def read_delimited(file: File, wanted: Collection[str]) -> Table:
         separator, start = max(usual + SEPARATORS, key=top[0].count), 0
     lines = itertools.chain(top[start:], lines)
     if separator == "\t":
-        rows = _tabbed(list(lines), start, file.name)
+        whole = limited(lines, limits.MAX_WHOLE_CHARACTERS, "characters of TSV", file.name)
+        rows = _tabbed(list(whole), start, file.name)
     else:
         rows = _quoted(lines, separator, start, file.name)
     return table_of_grid(file.name, rows, "line", wanted)

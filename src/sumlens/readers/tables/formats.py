@@ -64,5 +64,7 @@ def _read_parquet(file: File) -> Table:
     with parsing(file, "Parquet"):
         frame = pl.scan_parquet(file.read(limits.MAX_FILE_BYTES))
         count = frame.select(pl.len()).collect().item()
-        limits.check_limit(count, limits.MAX_DOCUMENTS, "rows", file.name)
-        return Table.of_columns(file.name, frame.collect().to_dict(as_series=False).items())
+        limits.check_table(count, len(frame.collect_schema()), file.name)
+        whole = frame.collect()
+        limits.check_limit(int(whole.estimated_size()), limits.MAX_FILE_BYTES, "bytes", file.name)
+        return Table.of_columns(file.name, whole.to_dict(as_series=False).items())

@@ -61,7 +61,7 @@ def table_of_grid(
         at = next((index for index, pair in pairs if not _is_title(*pair)), 0)
     header = [tidy(cell) for cell in top[at][1]]
     width = max(index for index, heading in enumerate(header, 1) if heading)
-    limits.check_limit(len(header), limits.MAX_COLUMNS, "columns", name)
+    limits.check_table(0, len(header), name)
 
     columns: list[list[str]] = [[] for _ in header]
     numbers: list[int] = []
@@ -83,7 +83,7 @@ def table_of_grid(
         ):
             column.append(cell)
         numbers.append(number)
-        limits.check_limit(len(numbers), limits.MAX_DOCUMENTS, "rows", name)
+        limits.check_table(len(numbers), len(header), name)
 
     kept = [
         (heading or f"column {index}", column)

@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterable, Iterator, Sized
 from typing import Any
 
 from sumlens.errors import InputError
+from sumlens.readers import limits
 from sumlens.readers.columns import names
-from sumlens.readers.files import File
+from sumlens.readers.files import File, limited
 from sumlens.readers.tables.table import Table
 from sumlens.readers.turns import turns_in
 
@@ -118,15 +119,22 @@ def _records(values: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
 
 def _values(file: File) -> Iterator[tuple[int, Any]]:
     """Each top-level value with its line: a line at a time, unless the first spans several."""
-    lines = enumerate(file.lines(), 1)
+    counted = limited(file.lines(), limits.MAX_CELLS, "cells", file.name, _count_fields)
+    lines = enumerate(counted, 1)
     started = False
     for number, line in lines:
         if not line or line.isspace():
             continue
         if not started and not line.rstrip().endswith(("}", '"', "]")):
-            line = "\n".join(itertools.chain([line], (rest for _, rest in lines)))
+            whole = itertools.chain([line], (rest for _, rest in lines))
+            unit = "characters in one JSON value"
+            line = "\n".join(limited(whole, limits.MAX_WHOLE_CHARACTERS, unit, file.name))
         started = True
         yield from _decode(line, number, file.name)
+
+
+def _count_fields(line: str) -> int:
+    return line.count('":')
 
 
 def _decode(text: str, line: int, name: str) -> Iterator[tuple[int, Any]]:

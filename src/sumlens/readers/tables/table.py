@@ -52,7 +52,7 @@ class Table:
     def of_columns(cls, name: str, columns: Iterable[tuple[Any, list[Any]]]) -> Self:
         found = named(name, columns)
         count = max(map(len, found.values()), default=0)
-        limits.check_limit(count, limits.MAX_DOCUMENTS, "rows", name)
+        limits.check_table(count, len(found), name)
         return cls(name, found, range(1, count + 1))
 
     @classmethod
@@ -80,7 +80,7 @@ def row_numbers(count: int) -> list[str]:
 def by_key(rows: Sequence[Mapping[Any, Any]], name: str) -> dict[Any, list[Any]]:
     """A column for each key of any row."""
     keys = dict.fromkeys(chain.from_iterable(rows))
-    limits.check_limit(len(keys), limits.MAX_COLUMNS, "columns", name)
+    limits.check_table(len(rows), len(keys), name)
     return {key: [row.get(key) for row in rows] for key in keys}
 
 
