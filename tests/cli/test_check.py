@@ -58,6 +58,13 @@ def test_its_numbers_are_those_of_compare(source):
     assert (found.support, len(found.unsourced)) == result.scores["support", "unsourced"].row(0)
 
 
+def test_it_takes_a_device_and_a_precision(cli):
+    ran = cli("check", DAM, DAM, "--model", MODEL, "--precision", "bfloat16", "--format", "json")
+    assert "precision=bfloat16" in json.loads(ran.out)["signature"]
+    with pytest.raises(ValueError, match="no device 'cuda:99'"):
+        check(device="cuda:99")
+
+
 def test_the_places_are_those_of_the_text_as_given():
     source = f"\r\n 😀 The cafe\u0301 shut.\r\n\r\n{SOURCE}\n"
     [passage] = check(source, HOMES).sentences[0].evidence

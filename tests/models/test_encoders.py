@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 
 torch = pytest.importorskip("torch")
@@ -7,11 +5,11 @@ transformers = pytest.importorskip("transformers")
 
 from sumlens.errors import SumlensError  # noqa: E402
 from sumlens.models.device import Hardware  # noqa: E402
-from sumlens.models.encoders.batching import Batching  # noqa: E402
+from sumlens.models.encoders.batching import _BLIND_TO_PADDING, Batching  # noqa: E402
 from sumlens.models.encoders.deberta import Deberta, is_deberta_v3  # noqa: E402
 from sumlens.models.linear import can_pack, pack  # noqa: E402
 
-TOKENIZER = SimpleNamespace(pad_token_id=0, padding_side="right")
+BERT = transformers.BertConfig()
 
 
 @pytest.fixture
@@ -40,7 +38,7 @@ def ours(original, dtype=torch.float32):
 
 
 def logits(model, texts):
-    return torch.stack(Batching(model, TOKENIZER, 512, "cpu").run({"input_ids": texts}))
+    return torch.stack(Batching(model, BERT, 512, "cpu").run({"input_ids": texts}))
 
 
 @pytest.mark.parametrize("length", [1, 2, 37, 130, 512])
@@ -75,18 +73,24 @@ def test_a_text_gets_the_same_bits_in_any_batch(original, precision):
     assert torch.equal(logits(model, texts), torch.cat(alone))
 
 
-@pytest.mark.parametrize(
-    ("tokenizer", "lengths"),
-    [
-        (TOKENIZER, [4, 4, 8, 10]),
-        (SimpleNamespace(pad_token_id=0, padding_side="left"), [1, 4, 5, 9]),
-        (SimpleNamespace(pad_token_id=None, padding_side="right"), [1, 4, 5, 9]),
-    ],
-)
-def test_padding_follows_from_the_text_and_stops_at_the_cap(tokenizer, lengths):
-    batching = Batching(lambda input_ids, attention_mask: attention_mask, tokenizer, 10, "cpu")
+@pytest.mark.parametrize("family", [*sorted(_BLIND_TO_PADDING), "convbert"])
+def test_padding_changes_no_vector(family):
+    sizes = {"hidden_size": 48, "intermediate_size": 16, "num_hidden_layers": 1, "vocab_size": 50}
+    config = transformers.AutoConfig.for_model(family)
+    config.update(sizes | {"num_attention_heads": 4, "pad_token_id": 1, "embedding_size": 48})
+    config.update({"decoder_layers": 1, "layer_types": ["full_attention"]})
+    model = transformers.AutoModel.from_config(config).eval()
+    model, ids = model.encoder if family == "bart" else model, [0, 7, 8, 9, 2]
+    [vectors] = Batching(lambda **inputs: model(**inputs)[0], config, 512, "cpu").run(
+        {"input_ids": [ids]}
+    )
+    torch.testing.assert_close(vectors[:5], model(torch.tensor([ids]))[0][0], atol=1e-5, rtol=0)
+
+
+def test_padding_follows_from_the_text_and_stops_at_the_cap():
+    batching = Batching(lambda input_ids, attention_mask: attention_mask, BERT, 10, "cpu")
     masks = batching.run({"input_ids": [[7] * length for length in (1, 4, 5, 9)]})
-    assert [len(mask) for mask in masks] == lengths
+    assert [len(mask) for mask in masks] == [4, 4, 8, 10]
     assert [int(mask.sum()) for mask in masks] == [1, 4, 5, 9]
 
 
@@ -105,7 +109,7 @@ def test_a_batch_that_runs_out_of_memory_is_halved(error):
             raise error
         return input_ids.sum(1)
 
-    threads, batching = torch.get_num_threads(), Batching(model, TOKENIZER, 512, "cpu")
+    threads, batching = torch.get_num_threads(), Batching(model, BERT, 512, "cpu")
     sums = batching.run({"input_ids": [[at, 1] for at in range(7)]})
     assert list(map(int, sums)) == [1, 2, 3, 4, 5, 6, 7]
     with pytest.raises(SumlensError, match="does not fit in the memory of cpu"):

@@ -178,7 +178,7 @@ def test_a_batch_that_runs_out_of_memory_on_the_way_is_halved(tiny):
 
 @pytest.mark.parametrize("head", [64, 16])
 def test_a_past_that_outgrows_its_slots_is_kept(tiny, head, monkeypatch):
-    monkeypatch.setattr(memory, "_SPARE", 2)
+    monkeypatch.setattr(engine_module._Job, "past", 1)
     folder = tiny("t5", head=head)
     assert tokens(folder, BEAMS) == plain(load(folder), BEAMS)
 

@@ -53,10 +53,15 @@ def _forgetful(memory, layer, queries, *_):
 @pytest.mark.parametrize(
     ("attend", "said"), [(_renamed, "unexpected keyword"), (_forgetful, "trial text differently")]
 )
-def test_an_engine_that_no_longer_fits_gives_way(folder, attend, said, write, monkeypatch, capsys):
-    expected, _ = write(folder)
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_an_engine_that_no_longer_fits_gives_way(
+    folder, attend, said, precision, write, monkeypatch, capsys
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(generator, "can_run", lambda *_: False)
+        expected, _ = write(folder, f",precision={precision}")
     monkeypatch.setattr(Memory, "attend_to_past", attend)
-    assert write(folder) == (expected, False)
+    assert write(folder, f",precision={precision}") == (expected, False)
     warning = capsys.readouterr().err
     assert said in warning
     assert "generate() takes over" in warning

@@ -176,7 +176,31 @@ def test_groups_hold_a_bounded_number_of_tokens():
     ]
 
 
-@pytest.mark.parametrize("stop", [KeyboardInterrupt, torch.OutOfMemoryError])
+@pytest.mark.parametrize("seconds", [-1, 120], ids=["the state", "the weights"])
+def test_a_full_disk_is_one_line_and_the_run_resumes(
+    seconds, cli, base, file, tmp_path, monkeypatch
+):
+    resource = pytest.importorskip("resource")
+    out, limits = tmp_path / "out", resource.getrlimit(resource.RLIMIT_FSIZE)
+    command = "train", "t5", file(news(16)), "--model", base(), "--epochs", 1, "--out", out
+
+    def on_a_full_disk(self, *arguments, run=loop.Loop.run):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))
+        try:
+            run(self, *arguments)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "_SAVE_SECONDS", seconds)
+        patch.setattr(loop.Loop, "run", on_a_full_disk)
+        assert "Cannot write the model" in cli(*command).err
+    assert not list(out.glob("*.part"))
+    assert cli(*command).code == 0
+    assert len({file.stat().st_mode for file in out.iterdir()}) == 1
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, RuntimeError("MPS backend out of memory")])
 def test_a_stopped_run_is_no_model_and_resumes_to_the_same_one(
     stop, cli, base, file, tmp_path, monkeypatch
 ):

@@ -143,7 +143,7 @@ class BertScore(Metric):
             returns=Matched,
             title="BERTScore",
             options=self.options,
-            batch_size=self.hardware.batch_size(128),
+            batch_size=128,  # Each token's vector is held until its batch ends.
             together=lambda item: item[1:],
         )
         found = np.zeros((len(summaries), 4))

@@ -4,15 +4,18 @@ Threads that each take their own texts waste less than threads that share each o
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from sumlens.errors import SumlensError
 from sumlens.execution.threads import as_finished
 
 _OUT_OF_MEMORY = ("out of memory", "Invalid buffer size", "DefaultCPUAllocator", "ALLOC_FAILED")
 """Only CUDA's allocator has a class of error. Apple's, the CPU's and cuBLAS raise RuntimeError."""
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+"""Not cuDNN's, which plans anew for each shape: ours change from batch to batch."""
 
 
 class DoesNotFitError(SumlensError):
@@ -49,7 +52,8 @@ def share_out[R](
 
     before = torch.get_num_threads()
     try:
-        list(as_finished(run, batches, workers))
+        with sdpa_kernel(_ATTENTION) if device.startswith("cuda") else nullcontext():
+            list(as_finished(run, batches, workers))
     finally:
         torch.set_num_threads(before)
     return [results[row] for row in range(len(results))]
@@ -64,7 +68,7 @@ def fitting(device: str) -> Iterator[None]:
         said = any(words in str(error) for words in _OUT_OF_MEMORY)
         if not (said or isinstance(error, torch.OutOfMemoryError)):
             raise
-        other = "take a smaller one" if device == "cpu" else "device=cpu"
         raise DoesNotFitError(
-            f"The model does not fit in the memory of {device}: add precision=bfloat16, or {other}."
+            f"The model does not fit in the memory of {device}: it needs less with "
+            "precision=bfloat16 than with float32. Or take a smaller model, or another device."
         ) from error

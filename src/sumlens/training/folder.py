@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+from safetensors import SafetensorError
 
 from sumlens._support.destination import check_writable, is_taken
 from sumlens.errors import InputError, SumlensError
@@ -24,7 +25,7 @@ def writing(out: Path) -> Iterator[None]:
     try:
         out.resolve().mkdir(parents=True, exist_ok=True)
         yield
-    except OSError as error:
+    except (OSError, SafetensorError) as error:
         raise SumlensError(f"Cannot write the model to {out}: {error}.") from error
 
 
@@ -46,6 +47,8 @@ def claim(out: Path, run: str, command: Command | None) -> Iterator[None]:
         yield
         for file in sorted(out.glob("checkpoint-state.*")):
             file.unlink()
+        for file in out.rglob("*.safetensors"):
+            shutil.copymode(out / RUN, file)  # The library lets only their owner read them.
         (out / COMMAND).unlink(missing_ok=True)
         (out / RUN).unlink()
 

@@ -100,7 +100,11 @@ class Loop:
             "optimizer": self.optimizer.state_dict(),
         }
         partial = (self.out / STATE).with_suffix(".part")
-        torch.save(state, partial)
+        try:
+            torch.save(state, partial)
+        except RuntimeError as error:  # What torch makes of a failed write.
+            partial.unlink(missing_ok=True)
+            raise OSError("its state could not be saved, as on a full disk") from error
         partial.replace(self.out / STATE)
 
     def _restore(self) -> None:

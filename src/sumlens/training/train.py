@@ -14,6 +14,7 @@ from sumlens._support.progress import progress
 from sumlens.errors import SumlensError
 from sumlens.models.device import choose
 from sumlens.models.extractive.card import Card, Record, find
+from sumlens.models.workers import DoesNotFitError, fitting
 from sumlens.options import LIKE, Reading
 from sumlens.training import data as parts
 from sumlens.training.command import command_of
@@ -69,8 +70,9 @@ def train(
         validation = _examples(task, given.language, given.validation)
         references = [references for _, references in given.validation.pairs]
         try:
-            loop.run(training, validation, references, tell)
-        except torch.OutOfMemoryError as error:
+            with fitting(device):
+                loop.run(training, validation, references, tell)
+        except DoesNotFitError as error:
             raise SumlensError(
                 f"Training does not fit on {device}. Resume it with another --device, or start "
                 "over with a smaller model or --batch-size."

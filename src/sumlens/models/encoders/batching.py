@@ -19,13 +19,19 @@ Encoded = Mapping[str, Sequence[Sequence[int]]]
 _TOKENS_ON_CPU, _TOKENS_ON_GPU = 512, 32768
 _STEP_ON_CPU, _STEP_ON_GPU = 4, 32
 """Lengths are rounded up to this. A processor pays for each token, and a GPU for each batch."""
+_BLIND_TO_PADDING = frozenset(
+    {"albert", "bart", "bert", "camembert", "deberta", "deberta-v2", "distilbert", "electra"}
+    | {"modernbert", "mpnet", "roberta", "xlm-roberta"}
+)
+"""Others, such as ConvBERT, may mix padding into a text despite the mask, so they get none."""
 
 
 @dataclass(frozen=True)
 class Batching:
     forward: Callable[..., Tensor]
     """From the tokenizer's columns and an `attention_mask`, a row for each text."""
-    tokenizer: Any
+    config: Any
+    """The model's, from transformers."""
     cap: int
     """The most tokens that the model reads."""
     device: str
@@ -40,22 +46,23 @@ class Batching:
 
         on_cpu = self.device == "cpu"
         batches = list(_batches(lengths, _TOKENS_ON_CPU if on_cpu else _TOKENS_ON_GPU))
-        workers = torch.get_num_threads() if on_cpu else 1
-        return share_out(run_batch, batches, self.device, workers, threads=1)
+        threads = torch.get_num_threads()
+        workers = max(1, min(threads, len(batches))) if on_cpu else 1
+        return share_out(run_batch, batches, self.device, workers, threads // workers)
 
     def padded(self, encoded: Encoded, length: int) -> dict[str, Tensor]:
         """The model's inputs for these texts as one batch."""
         columns = {**encoded, "attention_mask": [[1] * len(ids) for ids in encoded["input_ids"]]}
         inputs = {}
         for name, column in columns.items():
-            filler = (self.tokenizer.pad_token_id or 0) if name == "input_ids" else 0
+            filler = (self.config.pad_token_id or 0) if name == "input_ids" else 0
             rows = [[*row, *[filler] * (length - len(row))] for row in column]
             inputs[name] = torch.tensor(rows, device=self.device)
         return inputs
 
     def _padded_length(self, length: int) -> int:
-        if self.tokenizer.padding_side != "right" or self.tokenizer.pad_token_id is None:
-            return length  # Such a model may take its result from the last place.
+        if self.config.model_type not in _BLIND_TO_PADDING:
+            return length
         step = _STEP_ON_CPU if self.device == "cpu" else _STEP_ON_GPU
         return max(length, min(self.cap, length + -length % step))
 

@@ -30,7 +30,7 @@ def entail(
 ) -> list[tuple[float, bool]]:
     """For each premise and hypothesis: the probability of `label`, and whether they were cut."""
     classifier = _load(checkpoint, adapter, hardware)
-    tokenizer, cap = classifier.tokenizer, classifier.cap
+    tokenizer, cap = load_tokenizer(checkpoint), classifier.cap
     premises, hypotheses = map(list, zip(*pairs, strict=True))
     with lock:
         whole = tokenizer(premises, hypotheses, verbose=False)["input_ids"]
@@ -51,16 +51,15 @@ def _load(checkpoint: Checkpoint, adapter: Path | None, hardware: Hardware) -> B
     """What gives the logits."""
     with reading(checkpoint) as folder:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    tokenizer = load_tokenizer(checkpoint)
-    cap = input_cap(tokenizer, config)
+    cap = input_cap(load_tokenizer(checkpoint), config)
     has_weights = Path(folder, "model.safetensors").exists()
     if has_weights and is_deberta_v3(checkpoint.settings("config.json")):
         deberta = read_deberta(checkpoint, getattr(torch, hardware.precision))
         if adapter:
             deberta.adapt(load_file(adapter))
         pack(deberta, hardware)
-        return Batching(deberta, tokenizer, cap, hardware.device)
+        return Batching(deberta, config, cap, hardware.device)
     model = read_model(checkpoint, AutoModelForSequenceClassification, "cpu")
     model.config.use_cache = False
     pack(model, hardware)
-    return Batching(lambda **inputs: model(**inputs).logits, tokenizer, cap, hardware.device)
+    return Batching(lambda **inputs: model(**inputs).logits, config, cap, hardware.device)

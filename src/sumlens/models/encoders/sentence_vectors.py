@@ -36,7 +36,8 @@ def embed(
         vectors: Tensor = model(features | inputs)["sentence_embedding"]
         return vectors[:, : model.truncate_dim]
 
-    vectors = Batching(forward, model.tokenizer, model.max_seq_length, hardware.device).run(encoded)
+    config = model.transformers_model.config
+    vectors = Batching(forward, config, model.max_seq_length, hardware.device).run(encoded)
     cut = [len(ids) > model.max_seq_length for ids in whole]
     return list(zip(torch.stack(vectors).numpy(), cut, strict=True))
 

@@ -59,7 +59,7 @@ def _embed(
     with lock:
         whole = tokenizer(texts, verbose=False)["input_ids"]
         ids = tokenizer(texts, truncation=True, max_length=cap)["input_ids"]
-    encoder = Batching(lambda **inputs: model(**inputs)[0], tokenizer, cap, hardware.device)
+    encoder = Batching(lambda **inputs: model(**inputs)[0], model.config, cap, hardware.device)
     with quiet():
         states = encoder.run({"input_ids": ids})
     return [

@@ -135,7 +135,7 @@ class Encoder(nn.Module):
 
     def _states(self, encoded: Encoded) -> list[Tensor]:
         """For each text, a vector for each token and then for any padding."""
-        batching = Batching(self, self.tokenizer, self.cap, self.hardware.device)
+        batching = Batching(self, self.model.config, self.cap, self.hardware.device)
         if self.frozen or not self.training:
             return batching.run(encoded)
         return list(self(**batching.padded(encoded, max(map(len, encoded["input_ids"])))))

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from sumlens._support.kernels import Ints
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
@@ -48,6 +50,7 @@ class Rules:
 class Search:
     def __init__(self, rules: Rules, prompt: list[int]) -> None:
         self.rules, self.prompt = rules, prompt
+        self._in_prompt = np.unique(prompt)
         self.beams = [prompt] * rules.num_beams
         # The beams start alike, so only the first may win.
         self.scores = np.array([0] + [-1e9] * (rules.num_beams - 1), np.float32)
@@ -56,6 +59,10 @@ class Search:
         self.finished: list[tuple[float, list[int]]] = []
         """Scores and their tokens, the best first."""
         self.done = False
+
+    def used(self, beam: list[int]) -> Ints:
+        """The tokens that a repetition penalty lowers."""
+        return np.append(self._in_prompt, beam[len(self.prompt) - 1 :])
 
     def banned(self, beam: list[int]) -> list[int]:
         """The tokens that may not follow."""

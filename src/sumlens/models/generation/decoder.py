@@ -16,8 +16,8 @@ FAMILIES = frozenset(
     {"gemma", "gemma3_text", "granite", "llama", "mistral", "olmo2", "phi3"}
     | {"qwen2", "qwen3", "smollm3"}
 )
-_STEADY_ROTATIONS = (None, "default", "linear", "llama3", "yarn")
-"""The other kinds turn a token by an angle that depends on the longest text of its batch."""
+_STEADY_ROTATIONS = (None, "default", "linear", "llama3")
+"""Other kinds can turn a token by an angle that depends on the longest text of its batch."""
 
 
 def is_known(config: Mapping[str, Any]) -> bool:

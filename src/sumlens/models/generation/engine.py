@@ -8,10 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil, prod
 from typing import Any, NamedTuple
 
+import numpy as np
 import psutil
 import torch
 from torch import Tensor
 
+from sumlens._support.kernels import Ints
 from sumlens.execution.threads import stop_if_abandoned
 from sumlens.models.device import Hardware
 from sumlens.models.generation import decoder, encoder_decoder
@@ -41,10 +43,10 @@ class _Job(NamedTuple):
     """What the decoder continues."""
 
     @property
-    def slots(self) -> int:
-        """About how many keys it needs at the end. Beams share most of their past."""
+    def past(self) -> int:
+        """About how many keys the decoder has at the end. Beams share most of them."""
         written = self.rules.max_length - len(self.prompt)
-        return len(self.source) + len(self.prompt) + ceil(self.rules.num_beams / 2) * written
+        return len(self.prompt) + ceil(self.rules.num_beams / 2) * written
 
 
 def can_run(config: Mapping[str, Any], chat: bool, rules: Rules | None) -> bool:
@@ -79,7 +81,7 @@ class Engine:
             else _Job(rule, [], ids)
             for ids, rule in zip(inputs, rules, strict=True)
         ]
-        slots = [job.slots for job in jobs]
+        slots = [len(job.source) + job.past for job in jobs]
         layers, heads, size, _ = self.family.shape
         room = self._room() // prod([layers, 2, heads, size, self.like.element_size()])
         threads = torch.get_num_threads()
@@ -105,7 +107,8 @@ class Engine:
     def _finish(self, jobs: list[_Job]) -> list[Written]:
         rules = jobs[0].rules
         sources, prompts = [len(job.source) for job in jobs], [len(job.prompt) - 1 for job in jobs]
-        memory = Memory(self.family.shape, self.like, rules.num_beams, sources, prompts)
+        past = max(job.past for job in jobs)
+        memory = Memory(self.family.shape, self.like, rules.num_beams, sources, prompts, past)
         for row, job in enumerate(jobs):
             stop_if_abandoned()
             self.family.read(memory, row, job.source, job.prompt)
@@ -116,7 +119,8 @@ class Engine:
             parents = [search.parents for search in going]
             logits = self.family.step(memory, parents, torch.tensor(newest, device=self.device))
             scores = _scores(logits[:, 0].float(), going)
-            best, tokens = (part.cpu().numpy() for part in scores.topk(rules.candidates))
+            top = scores.topk(min(rules.candidates, scores.shape[1]))
+            best, tokens = (part.cpu().numpy() for part in top)
             for at, search in enumerate(going):
                 rows = slice(at * rules.num_beams, (at + 1) * rules.num_beams)
                 search.advance(best[rows], tokens[rows].tolist())
@@ -141,12 +145,13 @@ def _scores(logits: Tensor, searches: list[Search]) -> Tensor:
     scores, penalty = logits.view(-1), rules.repetition_penalty
     beams = [(search, beam) for search in searches for beam in search.beams]
 
-    def places(tokens: Sequence[Sequence[int]]) -> Tensor:
-        found = [row * logits.shape[1] + at for row, some in enumerate(tokens) for at in some]
-        return torch.tensor(found, dtype=torch.long, device=logits.device)
+    def places(tokens: Sequence[Sequence[int] | Ints]) -> Tensor:
+        rows = np.repeat(np.arange(len(tokens)), list(map(len, tokens)))
+        found = rows * logits.shape[1] + np.concatenate(tokens, dtype=np.int64, casting="unsafe")
+        return torch.tensor(found, device=logits.device)
 
     if penalty != 1:
-        used = places([beam for _, beam in beams])
+        used = places([search.used(beam) for search, beam in beams])
         before = scores[used]
         scores[used] = torch.where(before < 0, before * penalty, before / penalty)
     scores.index_fill_(0, places([search.banned(beam) for search, beam in beams]), -torch.inf)

@@ -4,6 +4,7 @@ otherwise by plain `generate()`, one document at a time."""
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import isclose
 from typing import Any
 
@@ -22,9 +23,10 @@ from sumlens.models.workers import DoesNotFitError, fitting
 
 Settings = Mapping[str, Any]
 _PROBE = "The river rose overnight, and by morning the town had closed both of its bridges."
-_PROBE_SEARCH = {"num_beams": 2, "min_length": 5, "max_length": 5, "no_repeat_ngram_size": 2}
-_TOLERANCE = {"float32": 1e-3, "bfloat16": 0.2}
-"""How far the engine's score of the probe may be from that of `generate()`."""
+_PROBE_SEARCH = {"num_beams": 2, "min_length": 5, "max_length": 5, "length_penalty": 0.0}
+_TRIALS = {"float32": (1, 0.001), "bfloat16": (3, 0.1)}
+"""Of how many texts one must be written alike, and how near its scores must be. In reduced
+precision, beams that nearly tie often change places."""
 _held: dict[tuple[object, ...], Any] = {}
 """The one generating model that this process keeps."""
 
@@ -100,18 +102,19 @@ class Generator:
         model = self._read("float32" if device == "cpu" and not self.chat else precision)
         ids = load_tokenizer(self.checkpoint)(_PROBE)["input_ids"]
         probe = {**settings, **_PROBE_SEARCH}
-        [expected] = self._write(model, [ids], [probe | {"output_scores": True}])
+        texts, (trials, tolerance) = [ids, ids[4:], ids[8:]], _TRIALS[precision]
+        expected = self._write(model, texts[:trials], [probe | {"output_scores": True}] * trials)
         try:
             engine = Engine(model, precision)
-            found, _ = self._write(engine, [ids, ids[-3:]], [probe, probe])
+            found = self._write(engine, texts, [probe] * len(texts))
         except DoesNotFitError:
             raise
         except Exception as error:
             reason = first_line(error)
         else:
-            tolerance = _TOLERANCE[precision]
-            close = isclose(found.score, expected.score, rel_tol=tolerance, abs_tol=tolerance)
-            if close and (found.ids == expected.ids or precision != "float32"):
+            near = partial(isclose, rel_tol=tolerance, abs_tol=tolerance)
+            pairs = zip(found, expected, strict=False)
+            if any(a.ids == b.ids and near(a.score, b.score) for a, b in pairs):
                 return engine
             reason = "it wrote a trial text differently"
         warn(

@@ -15,8 +15,8 @@ from torch.nn import functional
 from sumlens._support.kernels import Bools, Ints
 from sumlens.models.generation.attend import BLOCK, attend
 
-_SPARE = 96
-"""The slots that the past grows by. Most summaries never need more."""
+_GROWTH = 64
+"""The slots that are added where beams share less of their past than was expected."""
 _ALIGNMENT = 16
 """A GPU's attention copies a mask whose rows are not a multiple of this long."""
 
@@ -41,14 +41,21 @@ class _Seen(NamedTuple):
 
 class Memory:
     def __init__(
-        self, shape: Shape, like: Tensor, beams: int, sources: list[int], prompts: list[int]
+        self,
+        shape: Shape,
+        like: Tensor,
+        beams: int,
+        sources: list[int],
+        prompts: list[int],
+        slots: int,
     ) -> None:
-        """For documents with so many tokens that were encoded, and so many that were decoded."""
+        """For documents with so many tokens in `sources` and in `prompts`, and with a past of
+        about so many `slots` at the end."""
         self.shape, self.beams, self.device = shape, beams, like.device
         self.compiled = is_compiled(shape, like)
         # The compiled attention never reads an unwritten slot. torch's multiplies it by 0.
         new = like.new_empty if self.compiled else like.new_zeros
-        slots = _aligned(max(prompts) + _SPARE)
+        slots = _aligned(slots)
         self.source, self.past = (
             new(shape.layers, 2, len(sources), shape.heads, count, shape.size)
             for count in (_aligned(max(sources)), slots)
@@ -149,10 +156,9 @@ class Memory:
         return mixed.reshape(count * self.beams, 1, -1)
 
     def _grow(self) -> None:
-        more = _aligned(_SPARE)
-        self.past = functional.pad(self.past[:, :, : len(self.positions)], (0, 0, 0, more))
-        self._places = np.pad(self._places, [(0, 0), (0, more)])
-        self._visible = np.pad(self._visible, [(0, 0), (0, 0), (0, more)])
+        self.past = functional.pad(self.past[:, :, : len(self.positions)], (0, 0, 0, _GROWTH))
+        self._places = np.pad(self._places, [(0, 0), (0, _GROWTH)])
+        self._visible = np.pad(self._visible, [(0, 0), (0, 0), (0, _GROWTH)])
 
 
 def is_compiled(shape: Shape, like: Tensor) -> bool:

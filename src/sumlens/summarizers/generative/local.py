@@ -141,6 +141,8 @@ class LocalModel(Writer):
             if name in self.settings:
                 parts.append(f"{key}={self.settings[name]}")
         device, precision = self.hardware
+        if precision != "float32" and (self.chat or device != "cpu"):
+            parts.append("rounding=2")  # Sets apart what was cached with other rounding.
         parts += [str(self.prompt), f"long={self.long}", f"precision={precision}"]
         return ",".join([*parts, f"device={device.partition(':')[0]}"])
 
