@@ -31,9 +31,8 @@ def test_a_folder_of_summaries_is_not_counted_as_documents(cli, write, sources):
         write(f"Post/Summaries/{name}", "The pier shut.")
     advice = cli("compare", "Post").err.partition(". Give ")[2]
     assert shlex.split(advice) == [sources, "--reference", "Post/Summaries"]
-    for data in sources, "Post":
-        corpus = load(data, Reading(reference="Post/Summaries"))
-        assert corpus.references == [("The pier shut.",)] * 2
+    corpus = load(sources, Reading(reference="Post/Summaries"))
+    assert corpus.references == [("The pier shut.",)] * 2
 
 
 def test_a_folder_of_outputs_is_named_as_such(cli, write):

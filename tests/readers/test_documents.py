@@ -89,6 +89,7 @@ FORMS = {
     "a.html": PAGE.encode(),
     "declared.htm": PAGE.replace("utf-8", "windows-1252").encode("cp1252"),
     "a.md": MARKDOWN.encode(),
+    "mac.md": MARKDOWN.replace("\n", "\r").encode(),
     "a.pdf": PDF,
     "a.docx": word(),
 }

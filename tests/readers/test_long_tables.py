@@ -133,6 +133,8 @@ def test_a_long_table_has_one_column_of_outputs(read):
 def test_a_system_that_is_spelled_in_two_ways_is_refused(read, other):
     with pytest.raises(InputError, match=f"'bart' is also spelled '{other}'"):
         read(f"source,system,output A,bart,a A,t5,b B,{other},c B,t5,d")
+    with pytest.raises(InputError, match="also spelled"):
+        read(f"source,system,seed,output A,bart,1,a A,{other},2,b")
     assert len(read(f"source,system,output A,bart,a A,{other},b").systems) == 2
 
 

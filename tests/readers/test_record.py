@@ -91,7 +91,7 @@ def test_trouble_in_metadata_stops_nothing(write):
     loop.append(loop)
     assert load([{"source": "A" * 200, "loop": loop}]).metadata == {"loop": ["[[...]]"]}
     corpus = load(write("a.csv", "source,a,b,c,d\nA,#NAME?,{broken},1e999,{1}\n"))
-    assert corpus.metadata == {"a": ["#NAME?"], "b": ["{broken}"], "c": [None], "d": ["{1}"]}
+    assert corpus.metadata == {"a": [None], "b": ["{broken}"], "c": [None], "d": ["{1}"]}
 
 
 def test_key_facts_may_be_the_lines_of_a_cell(tmp_path):
@@ -136,6 +136,7 @@ def test_a_separate_table_of_sources_brings_its_columns(write):
         ("1,200 3", ["1,200", "3"]),
         ("1e-3 n/a #DIV/0!", [0.001, None, None]),
         ("TRUE false", [True, False]),
+        ("−2.5 3", [-2.5, 3]),
         ("+44 1", ["+44", "1"]),
     ],
 )

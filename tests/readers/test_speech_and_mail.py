@@ -59,7 +59,7 @@ TRANSCRIPTS = {
     "film.srt": cues("1{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{{\\an8}}{who}: <i>{said}</i>"),
     "zoom.txt": cues("[{who}] 14:00:0{n}\n{said}"),
     "pasted.txt": cues("1{n}\n" + VTT + "\n{who}: {said}"),
-    "bare.srt": cues("00:00:0{n},000 --> 00:00:0{n},900\n{who}: {said}"),
+    "escaped.srt": cues("{n}\n" + VTT + "\n{who}: {said}").replace("&", "&amp;"),
     "lines.txt": cues("00:00:0{n} {who}: {said}", "\n"),
     "zoom-chat.txt": cues("14:00:0{n} From {who} to Everyone:\n\t{said}", "\n"),
     "two-voices.vtt": "WEBVTT\n\n" + VTT.format(n=0) + "\n" + cues("<v {who}>{said}</v>", " "),
@@ -74,7 +74,7 @@ TRANSCRIPTS = {
     ),
     "turns.json": json.dumps(TURNS),
     "timed.csv": pd.DataFrame(TURNS)
-    .assign(start=range(5))
+    .assign(start=range(5), remark="Checked")
     .rename(columns=str.title)
     .to_csv(index=False),
 }
@@ -238,7 +238,7 @@ def test_a_book_is_its_chapters_in_reading_order(write, name):
         ("a.epub", b"PK\x03\x04", "not a readable EPUB"),
         ("a.eml", mail(""), "Save its attachments"),
         ("a.vtt", "The roof leaks.", "not a readable subtitle"),
-        ("a.vtt", captions("One.") + "\n\n00:01,5 --> 00:02,5\nTwo.", "1 cue with a broken"),
+        ("a.vtt", captions("One.") + "\n\n00:01,5 --> 00:02,5\nTwo.", "Two.' has a broken time"),
         ("a.xml", "<a>The roof leaks.</a>", "the .xml format is not read"),
         ("a.ass", "[Events]", "Save it as .srt"),
         ("paper", "% A draft\n\\documentclass{article}", "the .tex format is not read"),

@@ -114,9 +114,12 @@ class File:
 def open_file(path: str | Path, encoding: str | None) -> File:
     """A local file, unpacked if it is gzipped, or standard input for `-`."""
     name = "standard input" if str(path) == "-" else str(path)
-    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
     blocks = limited(_blocks(path, name), limits.MAX_FILE_BYTES, "bytes", name)
-    return File(name, suffix, blocks, encoding)
+    return File(name, suffix_of(path), blocks, encoding)
+
+
+def suffix_of(path: str | Path) -> str:
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
 def _drain(pieces: list[str]) -> str:

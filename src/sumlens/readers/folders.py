@@ -14,7 +14,7 @@ from sumlens.errors import InputError
 from sumlens.readers import limits
 from sumlens.readers.columns import names
 from sumlens.readers.documents.formats import DOCUMENTS, read_document
-from sumlens.readers.files import open_file
+from sumlens.readers.files import open_file, suffix_of
 from sumlens.readers.tables.formats import TABLES
 from sumlens.readers.tables.table import tidy
 
@@ -112,7 +112,7 @@ def _documents(folder: Path, apart: Sequence[Path]) -> tuple[dict[str, Path], tu
 
 def _suffix(path: Path) -> str:
     """The last part of a name such as `APW19981016.0240` or `D30001.M.100.T.A` is none."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(path)
     is_name = suffix[1:].isdecimal() or _DUC_SUMMARY.fullmatch(path.name)
     return "" if is_name and suffix not in DOCUMENTS else suffix
 

@@ -15,7 +15,7 @@ from sumlens.errors import InputError, SumlensError
 from sumlens.options import Reading, as_list
 from sumlens.readers import limits
 from sumlens.readers.columns.assemble import Assemble
-from sumlens.readers.files import limited, open_file
+from sumlens.readers.files import limited, open_file, suffix_of
 from sumlens.readers.tables.formats import TABLES, read_table
 from sumlens.readers.tables.table import Table
 
@@ -135,9 +135,7 @@ def _declared(
 
 
 def _tables(files: list[str]) -> list[str]:
-    return sorted(
-        file for file in files if PurePosixPath(file.removesuffix(".gz")).suffix in TABLES
-    )
+    return sorted(file for file in files if suffix_of(file) in TABLES)
 
 
 def _aliases(split: str) -> tuple[str, ...]:
@@ -176,14 +174,12 @@ def choose_files(name: str, files: list[str], folder: str, split: str | None) ->
 
 
 def _stack(name: str, shards: list[Table]) -> Table:
-    typed = all(shard.typed for shard in shards)
-    absent = None if typed else ""
     headings = dict.fromkeys(heading for shard in shards for heading in shard.columns)
     columns = (
-        (key, [cell for shard in shards for cell in shard.columns.get(key, [absent] * len(shard))])
+        (key, [cell for shard in shards for cell in shard.columns.get(key, [None] * len(shard))])
         for key in headings
     )
-    return replace(Table.of_columns(name, columns), typed=typed)
+    return replace(Table.of_columns(name, columns), typed=all(shard.typed for shard in shards))
 
 
 @contextmanager

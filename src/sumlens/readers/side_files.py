@@ -14,7 +14,7 @@ from sumlens.readers import limits
 from sumlens.readers.columns import cells, side_table
 from sumlens.readers.columns.side_table import Part, Role, Texts
 from sumlens.readers.documents.formats import format_of, read_document
-from sumlens.readers.files import File, open_file
+from sumlens.readers.files import File, open_file, suffix_of
 from sumlens.readers.folders import bare_ids, is_folder, read_folder, read_summaries
 from sumlens.readers.order import check_order
 from sumlens.readers.tables.formats import TABLES, read_table
@@ -90,7 +90,7 @@ def read(
         )
     found = _without_last_blanks(part.texts, len(corpus))
     if len(found) != len(corpus):
-        if Path(path).suffix in TABLES:
+        if suffix_of(path) in TABLES:
             unit, advice = "rows", "below any header, or a column of ids"
         else:
             unit, advice = "lines", "with no line break inside a text, or use JSON Lines with ids"
@@ -196,10 +196,7 @@ def _join(
     known = corpus.ids
     if set(known).isdisjoint(ids):
         bare = bare_ids(known), bare_ids(ids)
-        if set(bare[0]).isdisjoint(bare[1]) and is_folder(path):
-            # The documents may lie in one subfolder, such as `Articles` beside `Summaries`.
-            bare = [name.partition("/")[2] for name in bare[0]], bare[1]
-        if all(len(set(side)) == len(side) for side in bare) and "" not in bare[0]:
+        if all(len(set(side)) == len(side) for side in bare):
             known, ids = bare
     by_id = {name: row for row, name in enumerate(ids)}
     # Ids from 0 against row numbers from 1 would join, each to its neighbour's document.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
+from sumlens.readers.columns import names
 from sumlens.readers.tables.table import Table
 
 Turn = tuple[str, str]
@@ -18,7 +19,6 @@ _STOP = re.compile("[.!?…。！？।؟]")
 _GAP_IN_CHINESE = r"(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])"  # Slow to compile at start-up.
 _REMARK = re.compile(r"\s+[(\[|].*")
 _TIMING = re.compile(r"(?i)duration|time(stamp)?|(start|begin|end|stop)([ _]?(time|ms))?")
-_EXTRAS = "id", "index", "words", "confidence"  # As speech recognizers add them.
 _LONGEST_MEAN_TURN = 1000  # Longer ones are a corpus of speeches.
 _LONGEST_NAME = 30
 _UNPUNCTUATED_LINE = 200
@@ -40,7 +40,8 @@ def as_lines(turns: Iterable[Turn]) -> str:
 
 def turns_in(cell: Any) -> list[Turn] | None:
     """The turns of a list of mappings such as {"speaker": ..., "text": ...}; else None."""
-    if not (isinstance(cell, list | tuple) and cell and isinstance(cell[0], Mapping)):
+    is_list = isinstance(cell, list | tuple) or getattr(cell, "ndim", 0)  # pandas holds arrays.
+    if not (is_list and len(cell) and isinstance(cell[0], Mapping)):
         return None
     keys = {str(key).casefold(): key for key in cell[0]}
     speaker = next((keys[name] for name in SPEAKER_KEYS if name in keys), None)
@@ -53,10 +54,15 @@ def turns_in(cell: Any) -> list[Turn] | None:
 
 
 def turns_of_table(table: Table) -> list[Turn] | None:
-    """The turns, if each row is one: it has a few words, and only a speaker or times besides."""
+    """The turns, if each row is one: it has a few words, and only a speaker or times besides.
+
+    Rows that are timed as a speech recognizer's are may have any columns but a summary's.
+    """
     times = list(filter(_TIMING.fullmatch, table.columns))
-    usual = *_ONLY_SPEAKERS, *WORDS_KEYS, *(_EXTRAS if times else ())
-    if any(name.casefold() not in usual and name not in times for name in table.columns):
+    spoken = names.matching(table.columns, {*_ONLY_SPEAKERS, *WORDS_KEYS})
+    others = set(table.columns) - {*times, *spoken}
+    is_recognized = len(times + spoken) > 2 and any("start" in name.lower() for name in times)
+    if names.matching(others, names.REFERENCE | names.OUTPUT) or (others and not is_recognized):
         return None
     rows = zip(*table.columns.values(), strict=True)
     turns = turns_in([dict(zip(table.columns, row, strict=True)) for row in rows]) or []

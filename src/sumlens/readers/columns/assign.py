@@ -6,7 +6,7 @@ from typing import Any
 
 from sumlens.errors import InputError
 from sumlens.options import Reading
-from sumlens.readers.columns import cells, names, spelling
+from sumlens.readers.columns import cells, names
 from sumlens.readers.columns.layout import Layout, pooled
 from sumlens.readers.columns.logs import choices
 from sumlens.readers.columns.names import matching
@@ -19,6 +19,7 @@ from sumlens.readers.columns.roles import (
     id_column,
     reference_columns,
 )
+from sumlens.readers.tables import spelling
 from sumlens.readers.tables.table import Table
 
 _SCORE = re.compile(r"[-+\d\s.,e]+|true|false|yes|no", re.IGNORECASE)
@@ -91,7 +92,7 @@ def check_plausible(table: Table, roles: Roles, reading: Reading) -> None:
             f"{choices(table)} with --source-column NAME, or give their file with --source."
         )
     for name in [] if table.typed or reading.reference_column else roles.references:
-        if all(cell.strip().isdecimal() for cell in table.columns[name]):
+        if all(text.strip().isdecimal() for text in table.texts(name)):
             raise InputError(
                 f"{table.name}: the column {name!r} holds numbers, not references. Pass "
                 "--reference-column NAME or --no-reference."

@@ -6,7 +6,6 @@ import unicodedata
 import uuid
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from numbers import Integral, Real
@@ -15,7 +14,8 @@ from typing import Any
 from sumlens._support.encodable import encodable
 from sumlens.errors import InputError
 from sumlens.readers import limits
-from sumlens.readers.columns import names, spelling
+from sumlens.readers.columns import names
+from sumlens.readers.tables import spelling
 from sumlens.readers.tables.table import MAPPING, Damaged, Table, by_key, describe, tidy
 from sumlens.readers.turns import as_lines, turns_in
 
@@ -61,7 +61,9 @@ def convert[T](table: Table, column: str, read: Callable[[Any], T]) -> list[T]:
     result: list[T] = []
     try:
         for cell in table.columns[column]:
-            result.append(read(cell if table.typed else _spelled_out(cell)))
+            if isinstance(cell, Damaged):
+                raise CellError(cell)
+            result.append(read(cell))
     except CellError as error:
         raise table.error(len(result), f"{column!r} {error}.") from None
     return result
@@ -122,7 +124,7 @@ def sources(table: Table, column: str) -> tuple[list[str], list[tuple[str, ...]]
     if names.key(column) not in names.SEVERAL_SOURCES:
         return split_at_marks(convert(table, column, source))
     parts = convert(table, column, _parts)
-    joined = convert(replace(table, columns={column: parts}, typed=True), column, _join)
+    joined = convert(replace(table, columns={column: parts}), column, _join)
     return joined, parts if holds_lists(table, column) or max(map(len, parts)) > 1 else None
 
 
@@ -154,7 +156,7 @@ def source(cell: Any) -> str:
 
     if isinstance(cell, str):
         return Presplit(clean(cell)) if isinstance(cell, Presplit) else clean(cell)
-    turns = turns_in(_items(cell))
+    turns = turns_in(cell)
     return clean(as_lines(turns)) if turns else Presplit.of(_texts(cell))
 
 
@@ -204,26 +206,21 @@ def references(
 
 def holds_lists(table: Table, column: str) -> bool:
     """Whether a column's first texts, or those in its mappings, are lists of sentences."""
-    found = (cell if table.typed else _spelled_out(cell) for cell in table.columns[column][:100])
     return any(
-        (isinstance(text, list | tuple) or getattr(text, "ndim", 0)) and not turns_in(_items(text))
-        for cell in found
+        (isinstance(text, list | tuple) or getattr(text, "ndim", 0)) and not turns_in(text)
+        for cell in table.columns[column][:100]
         for text in (cell.values() if isinstance(cell, MAPPING) else [cell])
     )
 
 
 def holds_turns(table: Table, column: str) -> bool:
-    first = replace(table, columns={column: table.columns[column][:1]})
-    return any(map(turns_in, attempt(first, column, _items) or []))
+    return any(turns_in(cell) for cell in table.columns[column][:1])
 
 
 def holds_mappings(table: Table, column: str) -> bool:
     """Whether a column's first value is a mapping, or spells one."""
     found = (cell for cell in table.columns[column] if not is_missing(cell) and str(cell).strip())
-    first = next(found, "")
-    if isinstance(first, str) and first.lstrip().startswith("{"):
-        first = spelling.parse(first.strip())
-    return isinstance(first, MAPPING)
+    return isinstance(spelling.structure(next(found, None)), MAPPING)
 
 
 def _references(table: Table, column: str, presplit: bool) -> list[tuple[str, ...]]:
@@ -247,15 +244,6 @@ def _references(table: Table, column: str, presplit: bool) -> list[tuple[str, ..
 
 def outputs_by_label(table: Table, column: str) -> dict[str, list[str | None]]:
     """A column of mappings from labels to texts, as a column for each label."""
-    rows = table.columns[column]
-    if all(type(row) is dict for row in rows):  # The usual case is three times as quick by column.
-        with suppress(CellError):
-            columns = by_key(rows, table.name)
-            labels = _labels(tuple(map(str, columns)))
-            return {
-                label: [*map(output, cells)]
-                for label, cells in zip(labels, columns.values(), strict=True)
-            }
     by_row = convert(table, column, lambda cell: mapping(cell, output, "labels to texts"))
     return by_key(by_row, table.name)
 
@@ -342,17 +330,3 @@ def _texts(cell: Any) -> list[str]:
             raise CellError(f"is a list in which one item is {describe(item)}. Use texts only")
     clean("\n".join(items))  # The limit is on the whole.
     return [text for text in map(clean, items) if text]
-
-
-def _spelled_out(cell: str | None) -> Any:
-    """What a cell of a CSV file or a sheet stands for."""
-    if isinstance(cell, Damaged):
-        raise CellError(cell)
-    if cell == "#NAME?":
-        raise CellError("is what a spreadsheet makes of a text that starts with - or =. Restore it")
-    if not cell or cell.isspace():  # CSV has no other way to write a missing value.
-        return None
-    if cell.startswith("[{") and turns_in(turns := spelling.parse(cell)):
-        return turns
-    found = spelling.text_list(cell)
-    return cell if found is None else found

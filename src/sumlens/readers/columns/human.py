@@ -1,5 +1,6 @@
 """Human scores: mappings by system, or columns of numbers beside one column of outputs."""
 
+from dataclasses import replace
 from typing import Any
 
 from sumlens.errors import InputError
@@ -32,7 +33,8 @@ def read(table: Table, roles: Roles) -> dict[str, dict[str, list[float | None]]]
 
 
 def _numbers(table: Table, column: str) -> list[float | None]:
-    return cells.convert(metadata.typed(table, column), column, _score)
+    scores = replace(table, columns={column: metadata.read(table, column)})
+    return cells.convert(scores, column, _score)
 
 
 def _score(cell: Any) -> float | None:

@@ -1,6 +1,5 @@
 """Texts within nested rows: at the paths that the user gives, or where a known tool logs them."""
 
-import json
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -9,7 +8,8 @@ from typing import Any
 
 from sumlens._support.wording import quoted
 from sumlens.corpus import look_up
-from sumlens.readers.columns import cells, metadata, names, spelling
+from sumlens.readers.columns import cells, names
+from sumlens.readers.tables import spelling
 from sumlens.readers.tables.table import Table, by_key
 from sumlens.readers.turns import text_of, turns_in
 
@@ -84,7 +84,7 @@ LOGS = [
     ),
 ]
 _USUAL = {"source": names.SOURCE, "reference": names.REFERENCE, "output": names.OUTPUT}
-_PIECE_END = re.compile(r"(?<=\n)|(?<=[:.] )|(?<=[>\]：])")
+_PIECE_END = re.compile(r"(?<=\n)|(?<=[:.][ \xa0])|(?<=[>\]：])")
 _LONGEST_TEMPLATE = 1000
 
 
@@ -127,7 +127,7 @@ def _with_parts(table: Table, log: Log, wanted: Collection[str], as_outputs: boo
         if paths is log.prompt and (bare := _without_template(column)) != column:
             column = bare
             origins[-1] += ", without the start and end that all rows share"
-        if role == "reference" and table.typed:  # The harness writes a list as `str` does.
+        if role == "reference":  # The harness writes a list as `str` does.
             column = [spelling.text_list(str(cell)) or cell for cell in column]
         if root in flat:  # A mapping stays, as metadata.
             columns.pop(root, None)
@@ -170,24 +170,14 @@ def _is_conversation(table: Table, log: Log, wanted: Collection[str]) -> bool:
 
 
 def _values(table: Table, column: str) -> list[Any]:
-    if table.typed:
-        return [
-            cell.tolist() if getattr(cell, "ndim", 0) else cell for cell in table.columns[column]
-        ]
-    return metadata.read(table, column)
+    found = table.columns[column] if table.typed else spelling.values(table, column)
+    return [cell.tolist() if getattr(cell, "ndim", 0) else cell for cell in found]
 
 
 def _at(table: Table, path: str) -> list[Any] | None:
     roots = [name for name in table.columns if f"{path}.".startswith(f"{name}.")]
     found = look_up({name: _values(table, name) for name in roots}, path)
-    if found is None:
-        return None
-    values = [text_of(value) for value in found]
-    return values if table.typed else [_spelled(value) for value in values]
-
-
-def _spelled(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+    return found and [text_of(value) for value in found]
 
 
 def _first(table: Table, paths: Sequence[str]) -> tuple[str, list[Any]]:

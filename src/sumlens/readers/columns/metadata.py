@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 from sumlens.corpus import Columns
-from sumlens.readers.columns import cells, spelling
+from sumlens.readers.columns import cells
+from sumlens.readers.tables import spelling
 from sumlens.readers.tables.table import Table, tidy
 
 
@@ -16,11 +16,6 @@ def read(table: Table, column: str) -> list[Any]:
     if all(map(_is_plain, found)):
         return found
     return [cell if _is_plain(cell) else _plain(cell) for cell in found]
-
-
-def typed(table: Table, column: str) -> Table:
-    """The table of this column alone, with its values as `read` gives them."""
-    return replace(table, columns={column: read(table, column)}, typed=True)
 
 
 def holds_numbers(values: list[Any]) -> bool:

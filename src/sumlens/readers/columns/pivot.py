@@ -106,12 +106,12 @@ def _documents(
 
 
 def _refuse_misspelled(table: Table, groups: list[Group]) -> None:
-    """`BART` and `bart.` are one system, unless a document has both."""
-    together = {frozenset(run.system for run in group) for group in groups}
+    """`BART` and `bart.` are one system, unless a document has both with one seed."""
     first: dict[str, str] = {}
-    for name in dict.fromkeys(run.system for group in groups for run in group):
+    for name, seed in dict.fromkeys(run for group in groups for run in group):
         other = first.setdefault(re.sub(r"\W", "", normalize("NFKC", name).casefold()), name)
-        if not any({name, other} <= names for names in together):
+        both = {Repeat(name, seed), Repeat(other, seed)}
+        if other != name and not any(both <= group.keys() for group in groups):
             raise InputError(f"{table.name}: {other!r} is also spelled {name!r}. Make them equal.")
 
 

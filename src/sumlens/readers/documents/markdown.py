@@ -6,7 +6,7 @@ from typing import Any
 from sumlens.readers.documents.html import markup_paragraphs
 from sumlens.readers.files import File
 
-_FRONT_MATTER = re.compile(r"\A\s*--- *\r?\n\w[\w -]*:.*?\n(---|\.\.\.) *\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*--- *[\r\n]+\w[\w -]*:.*?[\r\n](---|\.\.\.) *[\r\n]", re.DOTALL)
 # CommonMark has neither footnotes nor formulas, and renders them as text.
 _NOTE_OR_FORMULA = re.compile(r"<p>(?=\[\^[^\]\s]+\]:|\$\$)")
 _NOTE_MARK_OUTSIDE_CODE = re.compile(r"(<code>.*?</code>)|\[\^[^\]\s]+\]:?")

@@ -1,14 +1,12 @@
 """Subtitles, and the transcripts that Teams and Zoom export."""
 
-import io
+import html
 import re
 
-from sumlens._support.wording import counted
 from sumlens.errors import InputError
 from sumlens.readers.files import File, parsing
 from sumlens.readers.turns import Turn, as_lines
 
-_SPOKEN_CUE = re.compile(r"^\d.*-->.*\n(?!.*-->).", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>")
 _LABEL = re.compile(r"([^\s:：][^:：!?]{0,60})(?::\s|：)")
 # Tags, positions, sounds such as "[Music]", and the marks of a change of speaker.
@@ -33,17 +31,17 @@ def read_subtitles(file: File) -> str:
     # A line of spaces ends a cue, unless it is the first, as in YouTube's captions.
     text = re.sub(r"(-->.*\n) +\n", r"\1", "\n".join(file.text().strip().splitlines()))
     text = "\n".join(map(str.strip, text.split("\n")))
-    if "-->" in text.partition("\n")[0]:  # With neither WebVTT's header nor SRT's numbers.
-        return as_lines(_timed_cues(text))
-    kind = "vtt" if text.startswith("WEBVTT") else "srt"
     with parsing(file, "subtitle"):
-        cues = webvtt.from_buffer(io.StringIO(text), format=kind).captions
-    if lost := max(0, len(_SPOKEN_CUE.findall(text)) - len(cues)):  # The library skips these.
-        raise InputError(
-            f"{file.name}: {counted(lost, 'cue')} with a broken number or time. Fix the lines "
-            "above and with their -->."
-        )
-    return as_lines(_cue_turns([line for cue in cues for line in cue.lines]))
+        if text.startswith("WEBVTT"):
+            subtitles = webvtt.from_string(text)
+        else:  # Converters leave WebVTT's `&amp;` in SRT.
+            subtitles = webvtt.from_string(html.unescape(text), format="srt")
+    for skipped in subtitles.parse_issues:
+        if any("-->" in line for line in skipped.lines[:-1]):  # A cue without words is no loss.
+            raise InputError(
+                f"{file.name}: the cue {' '.join(skipped.lines)[:60]!r} has a broken time. Fix it."
+            )
+    return as_lines(_cue_turns([line for cue in subtitles.captions for line in cue.lines]))
 
 
 def without_times(text: str) -> str | None:
@@ -88,8 +86,6 @@ def _headed_turns(text: str) -> list[Turn]:
 
 def _cue_turns(lines: list[str]) -> list[Turn]:
     """A line without a speaker goes on with the last one."""
-    import html
-
     # Zoom labels each line. Elsewhere, words before a colon are a name only if they look like one.
     all_labelled = 2 * sum(bool(_LABEL.match(line)) for line in lines) > len(lines)
     turns: list[Turn] = []

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from sumlens.errors import InputError
 from sumlens.readers import limits
 from sumlens.readers.columns import names
+from sumlens.readers.tables.spelling import meaning
 from sumlens.readers.tables.table import Table, named, tidy
 
 HEADER_WITHIN = 50
@@ -86,7 +87,7 @@ def table_of_grid(
         limits.check_table(len(numbers), len(header), name)
 
     kept = [
-        (heading or f"column {index}", column)
+        (heading or f"column {index}", list(map(meaning, column)))
         for index, (heading, column) in enumerate(zip(header, columns, strict=True), 1)
         if heading or any(map(str.strip, column))
     ]

@@ -25,7 +25,7 @@ class Table:
     """Where the user finds each row, counted in `unit`s."""
     unit: str = "row"
     typed: bool = True
-    """False where every cell is text, so that lists, mappings and numbers are spelled out."""
+    """False where numbers and mappings are spelled out as text."""
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:

@@ -3,9 +3,11 @@
 import ast
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from sumlens.readers.tables.table import Damaged, Table
+from sumlens.readers.turns import turns_in
 
 NO_NUMBER = {"", "nan", "none", "null", "na", "n/a", "<na>", "#n/a", "#div/0!", "#value!"}
 """What programs write, in any letter case, where they have no number."""
@@ -19,12 +21,31 @@ _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}[,.][0-9]{3}")
 _BOOLS = {"true": True, "false": False}
 
 
+def meaning(text: str) -> Any:
+    """What a cell stands for in any column. CSV has only the blank for a missing value."""
+    if text == "#NAME?":
+        return Damaged("is what a spreadsheet makes of a text that starts with - or =. Restore it")
+    if text.startswith("[{") and turns_in(turns := parse(text)):
+        return turns
+    if (texts := text_list(text)) is not None:
+        return texts
+    return text if text.strip() else None
+
+
 def values(table: Table, column: str) -> list[Any]:
     """Numbers or bools if all cells plainly are; otherwise texts, lists and mappings."""
-    texts = ["" if isinstance(text, Damaged) else text for text in table.columns[column]]
-    if numbers := _numbers(table, texts):
-        return [numbers.get(text) for text in texts]
-    return [_structure(text) for text in texts]
+    cells = [None if isinstance(cell, Damaged) else cell for cell in table.columns[column]]
+    if numbers := _numbers(table, list(map(str, cells))):
+        return [numbers.get(str(cell)) for cell in cells]
+    return list(map(structure, cells))
+
+
+def structure(cell: Any) -> Any:
+    """The list or mapping that a text spells; otherwise the cell."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")):
+        value = parse(cell.strip())
+        return value if isinstance(value, list | dict) else cell
+    return cell
 
 
 def text_list(text: str) -> list[str] | None:
@@ -49,7 +70,7 @@ def _numbers(table: Table, texts: list[str]) -> dict[str, float]:
     commas = _has_decimal_commas(texts)
     found: dict[str, float] = {}
     for text in dict.fromkeys(texts):
-        word = text.strip().lower()
+        word = text.strip().lower().replace("−", "-")
         if commas and _COMMA.fullmatch(word):
             word = word.replace(",", ".")
         if _NUMBER.fullmatch(word):
@@ -61,21 +82,12 @@ def _numbers(table: Table, texts: list[str]) -> dict[str, float]:
     # Beside a column of 0,5 the points of 1.200 may separate thousands.
     dotted = [text for text in found if "." in text]
     if dotted and all(map(_THOUSANDS.fullmatch, dotted)):
-        ambiguous = any(_has_decimal_commas(cells[:100]) for cells in table.columns.values())
+        columns = table.columns.values()
+        ambiguous = any(_has_decimal_commas(map(str, cells[:100])) for cells in columns)
         return {} if ambiguous else found
     return found
 
 
-def _has_decimal_commas(texts: list[str]) -> bool:
+def _has_decimal_commas(texts: Iterable[str]) -> bool:
     """As 0,5 shows, and 1,200 does not."""
     return any(_COMMA.fullmatch(text) and not _THOUSANDS.fullmatch(text) for text in texts)
-
-
-def _structure(text: str) -> Any:
-    bare = text.strip()
-    if not bare:
-        return None
-    if bare[0] + bare[-1] not in {"[]", "{}"}:
-        return text
-    value = text_list(bare) or parse(bare)
-    return value if isinstance(value, list | dict) else text
