@@ -55,11 +55,21 @@ def test_each_document_has_its_own_query():
     [
         "The ferry and the bridge (see https://example.org/ferry_bridge) need work in the winter.",
         "Part two) of the ferry and the bridge needs work in the winter.",
+        "The ferry and the bridge need work in the winter.]",
+        "The ferry [11] and the bridge [7] need work.",
+        "The ferry Θ and the bridge Γ need work.",
+        "With this ferry, the bridge needs work.",
     ],
 )
-def test_a_plain_sentence_goes_before_one_with_addresses_or_a_lone_bracket(worse):
+def test_a_plain_sentence_goes_before_one_with_clutter_or_a_loose_end(worse):
     plain = "The ferry and the bridge need work."
     assert sumlens.summarize(f"{worse} {plain} Rain fell.", sentences=1).text == plain
+
+
+def test_a_text_that_speaks_of_itself_leans_on_nothing():
+    first = "This paper shows that the ferry and the bridge need work."
+    text = f"{first} The ferry and the bridge need work. Rain fell."
+    assert sumlens.summarize(text, sentences=1).text == first
 
 
 @pytest.mark.parametrize(
@@ -67,6 +77,8 @@ def test_a_plain_sentence_goes_before_one_with_addresses_or_a_lone_bracket(worse
     [
         "The roof roof tiles of the hall leak leak over over the stage and the seats.",
         "The roof tiles of the hall {disfmarker} the stage and the seats of the choir leak.",
+        "The roof tiles of the hall @ @ leak over the stage and the seats of the choir.",
+        "Unless the roof tiles of the hall leak over the stage and the seats of the choir.",
         "Which leak over the roof tiles of the hall, the stage and the seats of the choir.",
         "I told you my roof tiles leak over me and you like the hall and the stage.",
         "The roof tiles of the hall over the stage and the seats of the choir.",
@@ -121,7 +133,8 @@ def test_a_meeting_gives_whole_sentences_across_interruptions():
 
 def test_from_a_meeting_it_copies_every_word(rows):
     found = sumlens.compare(rows("qmsum_val.jsonl.gz")[::7], "gist").results
-    assert found.systems["gist"]["coverage"].mean == 1
+    means = (found.systems["gist"][key].mean for key in ("coverage", "unsourced", "unmatched"))
+    assert list(means) == [1, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def as_lines(turns: Iterable[Turn]) -> str:
 
 def turns_in(cell: Any) -> list[Turn] | None:
     """The turns of a list of mappings such as {"speaker": ..., "text": ...}; else None."""
-    is_list = isinstance(cell, list | tuple) or getattr(cell, "ndim", 0)  # pandas holds arrays.
+    is_list = isinstance(cell, list | tuple) or getattr(cell, "ndim", 0) > 0  # pandas has arrays.
     if not (is_list and len(cell) and isinstance(cell[0], Mapping)):
         return None
     keys = {str(key).casefold(): key for key in cell[0]}

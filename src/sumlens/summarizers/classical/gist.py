@@ -35,6 +35,8 @@ _LONG_TEXT = 1500
 _LONG_SENTENCE = 80
 _TOKENS_A_WORD = {"zh": 1.6, "ja": 1.6}
 """There, each character is a token."""
+_OPENING = 3
+"""A sentence's first words."""
 _MOST_GROWN = 10
 _WORDS_A_SENTENCE = 25
 _MOST_PASSES = 50
@@ -73,8 +75,8 @@ class _Scorer:
         self.query = relevance(self.documents)
         self.lengths = candidates.lengths / _TOKENS_A_WORD.get(self.documents.language, 1)
         self.words = sums(self.lengths * candidates.offered, candidates.first)
-        self.is_long = self.words > _LONG_TEXT
         self.is_meeting = minutes.is_meeting(self.documents)
+        self.is_report = (self.words > _LONG_TEXT) & ~self.is_meeting
         self.shares = share_listed(self.documents.tokens, *_LISTS)
 
     def further_sentences(self) -> Ints:
@@ -108,17 +110,16 @@ class _Scorer:
         earlier: Ints = np.cumsum(candidates.offered) - candidates.offered
         earlier -= earlier[candidates.first[owner]]
         later = np.maximum(candidates.sizes[owner] - earlier - 1, 0)
-        is_report = self.is_long & ~self.is_meeting
 
         # A meeting opens with greetings, but a paper or an entry with what it is about.
-        opening = np.select([self.is_meeting, is_report], [0, 0.7], 1)[owner]
+        opening = np.select([self.is_meeting, self.is_report], [0, 0.7], 1)[owner]
         # The end counts where it concludes, and not where it is one more detail.
         late_cues = candidates.offered & (later < 12) & (self.shares["cues"] > 0)
-        concludes = (is_report & (sums(late_cues, candidates.first) > 0))[owner]
+        concludes = (self.is_report & (sums(late_cues, candidates.first) > 0))[owner]
         closing = np.where(concludes, np.exp(-later / 4), 0)
 
         bonus = 1 + opening * np.exp(-earlier / 4) + 0.3 * closing
-        bonus[(earlier == 0) & is_report[owner]] *= 1.3
+        bonus[(earlier == 0) & self.is_report[owner]] *= 1.3
         start = np.where(self.is_meeting[owner], 0, np.exp(-earlier / 8))
         return 1 + 3 * (start + closing), bonus
 
@@ -168,11 +169,15 @@ class _Scorer:
         readability: Floats = np.exp(register - 0.7 * np.where(spoken, 0, symbols))
         clutter = np.where(spoken, 0, self.documents.counts.clutter)
         readability /= 1 + 0.2 * clutter
+        leans = opens_with(tokens, "leaning") | opens_with(tokens, "anaphors", _OPENING)
+        leans &= ~opens_with(tokens, "itself", _OPENING)
         for applies, factor in (
             (shares["cues"] > 0, 1.4),
             (shares["pointers"] > 0, 0.7),
             (shares["formalities"] > 0, 0.3),
-            (opens_with(tokens, "leaning"), 0.7),
+            (leans, 0.7),
+            # The sentences of a long text are taken far apart.
+            (leans & self.is_report[self.candidates.owner], 0.6),
             (np.fromiter(map(is_quotation, texts), bool), 0.7),
             (np.fromiter(map(ITEM.match, texts), bool), 0.7),
             (np.fromiter(map(is_question, texts), bool), 0.85),
@@ -183,7 +188,7 @@ class _Scorer:
         breaks = np.zeros(len(texts))
         breaks[spoken] = [(not is_ended(text)) + starts_lower(text) for text in said]
         has_choice = (self.is_meeting & ~self.query.answered)[self.candidates.owner]
-        readability *= np.where(has_choice, 0.02, 0.7) ** breaks
+        readability *= np.where(has_choice, 0.005, 0.7) ** breaks
         if self.is_meeting.any():
             fit = np.ones(len(texts))
             fit[spoken] = minutes.stands_alone(said, self.documents.language)

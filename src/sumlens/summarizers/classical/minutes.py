@@ -1,5 +1,6 @@
 """Which sentences of a meeting its minutes could quote."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,7 @@ from sumlens.text.tokens import Tokens, sums
 
 _SHORTEST_MEETING = 2000
 """Characters. A shorter dialogue has no sentences to spare."""
+_PAST = re.compile(r" [a-z]+ed ")
 _LISTS = "procedure", "proposals", "personal", "vague", "verbs", "interjections", "hesitations"
 
 
@@ -42,19 +44,20 @@ def stands_alone(said: list[str], language: str) -> Floats:
     tokens = tokenize([text or " " for text in said], language)
     lengths, counts = np.diff(tokens.lines), count_listed(tokens, *_LISTS)
     faults = _repeats(tokens) + counts["hesitations"]
-    fit: Floats = 0.1**faults * 0.45 ** counts["personal"] * 0.65 ** counts["vague"]
+    fit: Floats = 0.02**faults * 0.55 ** counts["personal"] * 0.8 ** counts["vague"]
     fit *= np.minimum(lengths / 16, 1) / (1 + (lengths / 48) ** 6)
-    fit *= 0.87 ** np.array([text.count(",") for text in said])
+    fit *= 0.92 ** np.array([text.count(",") for text in said])
     openings = tokenize(list(map(_opening, said)), language)
     for applies, factor in (
-        ([is_broken(text, language) for text in said], 0.02),
+        ([is_broken(text, language) for text in said], 0.002),
         (["?" in text or text.count('"') % 2 == 1 for text in said], 0.02),
         (opens_with(tokens, "leaning") | opens_with(tokens, "dependent"), 0.05),
+        (opens_with(tokens, "anaphors", 2), 0.2),
         (counts["interjections"] > 0, 0.3),
         (counts["procedure"] > 0, 0.05),
         (count_listed(openings, "verbs")["verbs"] == 0, 0.3),
-        ((counts["verbs"] == 0) & ["ed " not in text for text in said], 0.05),
-        (counts["proposals"] == 0, 0.5),
+        ((counts["verbs"] == 0) & [not _PAST.search(text) for text in said], 0.05),
+        (counts["proposals"] == 0, 0.4),
     ):
         fit[applies] *= factor
     return fit
@@ -76,7 +79,9 @@ def on_the_subject(candidates: Candidates, values: Floats) -> Floats:
     is_lower = CLASSES[tokens.codes[tokens.begins]] == LOWER
     is_stub = is_rare & is_lower & (tokens.ends - tokens.begins < 4)  # Such as "qui".
     weight: Floats = np.exp(2 * spread) * np.minimum(count / 8, 1) ** 2
-    weight *= 0.15 ** sums(is_stub, tokens.lines)
+    weight *= 0.02 ** sums(is_stub, tokens.lines)
+    # The greedy cover wears the main terms down, and would then turn to any fluent aside.
+    weight *= (sums(values[terms.term], terms.rows) / (tokens.lengths[candidates.owner] + 1)) ** 1.5
     return weight
 
 

@@ -23,7 +23,7 @@ _REPEAT = re.compile(rf"(?i){_START}({_WORD}(?: {_WORD}){{0,5}}?)(,| …| --?)? 
 _STRAY_MARKS = re.compile(
     r"^[ ,.…]* |,(?= ?[,.?!](?!\w))|(?:(?<=[.?!])(?: ?[,…]| \.)+|(?<=\w\.)\.)(?= |$)"
 )
-_BREAK = re.compile(r"…|\.\.\.|—|–|--")
+_BREAK = re.compile(r"…|\.\.\.|—|–|--|@(?!\w)")  # The last stands for a word that was not heard.
 _LAST_WORD = re.compile(r"(\w+)\W*$")
 
 # These hold only for English.

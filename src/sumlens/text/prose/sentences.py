@@ -29,7 +29,7 @@ class Counts(NamedTuple):
     symbols: Floats
     """Its numbers, lone letters and mathematical signs, weighted by how rare each is in prose."""
     clutter: Floats
-    """Its brackets, and the signs of addresses and code."""
+    """Its brackets, and the signs of citations, addresses, code and notation."""
 
 
 def count_words(tokens: Tokens) -> Counts:
@@ -45,7 +45,7 @@ def is_quotation(sentence: str) -> bool:
 
 
 def has_lone_bracket(sentence: str) -> bool:
-    return ("(" in sentence) != (")" in sentence)
+    return ("(" in sentence) != (")" in sentence) or ("[" in sentence) != ("]" in sentence)
 
 
 def starts_lower(sentence: str) -> bool:
@@ -122,7 +122,7 @@ def _count(
         first, end = lines[line], lines[line + 1]
         if first == end:
             continue
-        digits = numbers = letters = operators = signs = 0
+        digits = numbers = letters = operators = signs = greek = 0
         # Without branches, which a processor could not guess.
         for at in range(np.uint64(first), np.uint64(end)):
             begin = np.uint64(begins[at])
@@ -136,9 +136,12 @@ def _count(
             code = text[place]
             is_mathematical = (code >= 0x2190) & (code < 0x2300) & (code != 0x2212)  # But a minus.
             operators += (code == _EQUALS) | (code == _BAR) | (code == _BACKSLASH) | is_mathematical
-            signs += (code == _ROUND) | (code == _SQUARE) | (code == _ANGLE) | (code == _LOW_LINE)
+            signs += (code == _ROUND) | (code == _ANGLE) | (code == _LOW_LINE)
+            signs += 3 * (code == _SQUARE)
+            greek += (code >= 0x391) & (code <= 0x3C9)
             signs += 4 * ((code == _AT) | ((code == _SLASH) & (text[place - 1] == _SLASH)))
-        clutter[line] = signs
+        is_notation = 10 * greek < len(text)  # And not a Greek sentence.
+        clutter[line] = signs + 3 * greek * is_notation
         words[line] = end - first - digits - letters
         symbols[line] = numbers + letters / 2 + 3 * operators
     return words, symbols, clutter

@@ -32,9 +32,9 @@ def is_listed(words: Hashes, language: str, *names: str) -> Bools:
     return _find(words, np.arange(len(words) + 1), 1, *_table(names, language)).astype(bool)
 
 
-def opens_with(tokens: Tokens, name: str) -> Bools:
-    """For each line, whether it starts with an entry of the list."""
-    found = _find(tokens.words, tokens.lines, 1, *_table((name,), tokens.language.code))
+def opens_with(tokens: Tokens, name: str, within: int = 1) -> Bools:
+    """For each line, whether an entry of the list starts `within` its first words."""
+    found = _find(tokens.words, tokens.lines, within, *_table((name,), tokens.language.code))
     return sums(found, tokens.lines) > 0
 
 
