@@ -85,7 +85,7 @@ def test_every_snowball_language_has_a_code_and_stop_words():
     known = [languages.language(code) for code in languages.codes()]
     assert all(language.stop for language in known)
     missing = set(Stemmer.algorithms()) - {language.snowball for language in known}
-    assert missing == {"english", "porter", "dutch_porter"}
+    assert missing == {"english", "earlymodernenglish", "porter", "dutch_porter"}
 
 
 def test_an_unknown_language_is_refused():

@@ -1,9 +1,11 @@
 """The authors' files cannot be redistributed, so these are built in their layout."""
 
 import argparse
+import pickle
 import sys
 import tarfile
 import types
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -175,14 +177,20 @@ def archived(content, path):
         archive.add(__file__, "pickle")
 
 
-@pytest.mark.filterwarnings("ignore:.*torch.jit.*deprecated")
+def scripted(content, path):
+    """A TorchScript archive is a checkpoint's, with one more record."""
+    torch.save(content, path)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr(f"{path.stem}/constants.pkl", pickle.dumps(()))
+
+
 @pytest.mark.parametrize(
     ("write", "cause"),
     [
         (lambda content, path: None, "Cannot read"),
         (lambda content, path: path.write_text("<html>Quota exceeded"), "not a torch checkpoint"),
         (lambda content, path: torch.save([1], path), "neither a BertSumExt nor a MatchSum"),
-        (lambda content, path: torch.jit.script(nn.ReLU()).save(path), "tar or TorchScript"),
+        (scripted, "tar or TorchScript"),
         (archived, "tar or TorchScript"),
         (lacking("ext_layer.wo.bias"), "lacks 'wo.bias'"),
         (lacking("bert.model.encoder.layer.1.output.dense.bias"), "incomplete"),

@@ -184,7 +184,7 @@ def test_vectors_from_the_cache_still_count_in_a_systems_time(sample, monkeypatc
     clock, encode = [0.0], Encoder.sentences
 
     def slow(encoder, windows):
-        clock[0] += 100
+        clock[0] += 100 * len(windows)
         return encode(encoder, windows)
 
     monkeypatch.setattr(time, "perf_counter", lambda: clock[0])
