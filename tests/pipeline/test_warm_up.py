@@ -33,6 +33,14 @@ def test_one_process_starts_at_the_first_missing_kernel_and_runs_to_its_end(star
         assert process.wait() == 0
 
 
+def test_it_ends_by_itself_when_the_pipe_of_a_killed_parent_closes(started, uncached):
+    with warm_up.compiling_ahead():
+        uncached(1)
+        [process] = started
+        process.stdin.close()
+        assert process.wait() == 1
+
+
 def test_it_ends_with_the_comparison_and_none_starts_later(started, uncached):
     with warm_up.compiling_ahead():
         uncached(1)

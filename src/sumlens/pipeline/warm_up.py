@@ -4,10 +4,13 @@ Numba compiles one kernel at a time in a process. So a second process makes smal
 leave their kernels in the cache before the comparison comes to them.
 """
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from subprocess import DEVNULL, PIPE
+from threading import Thread
 
 import numpy as np
 
@@ -31,10 +34,9 @@ def compiling_ahead() -> Iterator[None]:
 
         def start() -> None:
             with suppress(OSError):
-                quiet = subprocess.DEVNULL
                 # With -P, it imports nothing from the current folder.
                 command = [sys.executable, "-P", "-m", __name__]
-                process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+                process = subprocess.Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL)
                 afterwards.enter_context(process)
                 afterwards.callback(process.kill)
 
@@ -54,5 +56,12 @@ def warm_up() -> None:
         Plan.of(data, None, metric.spec.name, None, Options(language="en")).score()
 
 
+def _end_with_parent() -> None:
+    """Standard input closes when the parent ends, even if it is killed."""
+    os.read(0, 1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    Thread(target=_end_with_parent, daemon=True).start()
     warm_up()
