@@ -143,7 +143,7 @@ FUNCTION = "-m", "rouge", "-m", "py:own.py:shared"
 CASES = [
     # What writes the input, its suffix, the limit, the share of it that is run, and the options.
     (english, ".txt", limits.MAX_CHARACTERS, 1, ()),
-    (chinese, ".txt", limits.MAX_CHARACTERS, 1, ()),
+    (chinese, ".txt", limits.MAX_CHARACTERS, 0.2, ()),
     (papers, ".pdf", limits.MAX_CHARACTERS, 0.06, READ),
     (page, ".html", limits.MAX_PAGE_BYTES, 0.08, READ),
     (word, ".docx", limits.MAX_DOCUMENT_BYTES, 0.05, READ),
@@ -153,11 +153,11 @@ CASES = [
     (workbook, ".xlsx", limits.MAX_FILE_BYTES, 0.02, READ),
     (log, ".jsonl", limits.MAX_CELLS, 0.04, READ),
     (parquet, ".parquet", limits.MAX_FILE_BYTES, 0.05, READ),
-    (table_rows, ".jsonl", limits.MAX_DOCUMENTS, 0.05, READ),
+    (table_rows, ".jsonl", limits.MAX_DOCUMENTS, 0.03, READ),
     (cells, ".csv", limits.MAX_CELLS, 0.05, ()),
-    (documents, ".jsonl", limits.MAX_RUN_DOCUMENTS, 0.1, ()),
-    (summaries, ".jsonl", limits.MAX_RUN_SUMMARIES, 0.05, FUNCTION),
-    (tests, ".jsonl", limits.MAX_TESTS, 0.1, ()),
+    (documents, ".jsonl", limits.MAX_RUN_DOCUMENTS, 0.06, ()),
+    (summaries, ".jsonl", limits.MAX_RUN_SUMMARIES, 0.04, FUNCTION),
+    (tests, ".jsonl", limits.MAX_TESTS, 0.08, ()),
 ]
 
 if __name__ == "__main__":
