@@ -152,9 +152,10 @@ def pdf(path, pages):
 
 def measure(folder, data, url):
     row = table(f"{len(data):,} documents", "Command, s", "GB", "Python, s")
+    repeats = 1 if len(data) > SIZES["small"] else 2  # The first call pays for the imports.
     for name, (path, options) in comparisons(folder, data, url).items():
         whole = command("compare", path, *flags(options), repeats=1)
-        row(name, *whole, seconds(partial(sumlens.compare, path, **options), 1))
+        row(name, *whole, seconds(partial(sumlens.compare, path, **options), repeats))
     continue_ten_times(folder, row)
     minutes, pages = (180, 300) if len(data) > SIZES["small"] else (10, 10)
     files = {
@@ -162,7 +163,7 @@ def measure(folder, data, url):
         f"A PDF of {pages} pages": pdf(folder / "papers.pdf", pages),
     }
     for name, path in files.items():
-        inside = seconds(partial(sumlens.compare, path), 1)
+        inside = seconds(partial(sumlens.compare, path), repeats)
         row(name, *command("compare", path, repeats=1), inside)
 
 

@@ -110,7 +110,7 @@ def workbook(path, size):
 
 def log(path, size):
     tokens = [{"token": "rain", "logprob": -0.25}] * 49
-    write(path, ({"source": phrase(at), "tokens": tokens} for at in range(size // 100)))
+    write(path, ({"source": phrase(at, 120), "logprobs": tokens} for at in range(size // 100)))
 
 
 def table_rows(path, size):
