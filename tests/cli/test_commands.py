@@ -94,7 +94,11 @@ def test_a_missing_extra_is_one_line(flags):
 
 @pytest.mark.parametrize(
     ("arguments", "heavy"),
-    [(["compare", "--help"], "numpy"), (["summarize", "page.txt"], "polars")],
+    [
+        (["compare", "--help"], "numpy"),
+        (["summarize", "page.txt"], "polars"),
+        (["compare", "page.txt"], "polars"),
+    ],
 )
 def test_heavy_imports_wait_until_they_are_needed(arguments, heavy, tmp_path):
     (tmp_path / "page.txt").write_text("Rain fell. Sun came.")

@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from sumlens._support.printable import printable
 from sumlens.errors import InputError
@@ -21,8 +19,11 @@ from sumlens.pipeline.plan import Plan
 from sumlens.pipeline.saved import open_run
 from sumlens.pipeline.systems import Systems
 from sumlens.report import render
-from sumlens.results import Results, frames, stored
+from sumlens.results import Results, stored
 from sumlens.results.run import Run
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,11 +39,15 @@ class Comparison:
     @cached_property
     def scores(self) -> pl.DataFrame:
         """A row for each document and system."""
+        from sumlens.results import frames
+
         return frames.scores(self.run)
 
     @cached_property
     def summaries(self) -> pl.DataFrame:
         """The texts as written and as scored, with what systems and metrics told of each."""
+        from sumlens.results import frames
+
         return frames.summaries(self.run)
 
     @property
@@ -98,6 +103,8 @@ def score(
     A document that lacks a reference or any output has nulls for every system. That, and
     whatever else `compare` would note about the texts, comes as a warning.
     """
+    from sumlens.results import frames
+
     plan = _plan(data, systems, metrics, None, options)
     if any(is_pairwise(request, plan.run.corpus) for request in requests(metrics)):
         raise InputError(

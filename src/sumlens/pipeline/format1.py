@@ -8,8 +8,9 @@ import polars as pl
 from sumlens.corpus import Corpus
 from sumlens.metrics import format1 as metrics
 from sumlens.results import LeftOut, Results, frames
+from sumlens.results.parquet import Tables
 from sumlens.results.run import Origin
-from sumlens.results.stored import State, Tables
+from sumlens.results.stored import State
 from sumlens.summarizers import STORED_ORACLES
 
 _BUDGET = re.compile(r",(sentences|words|ratio)=([\d.]+)")

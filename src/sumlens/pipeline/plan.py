@@ -5,9 +5,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
-
-import polars as pl
+from typing import TYPE_CHECKING, Any, Self
 
 from sumlens._support.spec import parse
 from sumlens._support.wording import quoted
@@ -21,7 +19,6 @@ from sumlens.pipeline.analyze import analyze
 from sumlens.pipeline.baseline import Matchup, against_run, against_system
 from sumlens.pipeline.budgets import with_budget_key
 from sumlens.pipeline.documents import complete, subset, with_languages, with_query
-from sumlens.pipeline.estimate import project
 from sumlens.pipeline.gate import Rule, read_rules
 from sumlens.pipeline.opponents import name_baseline
 from sumlens.pipeline.saved import open_run, request_again, resume
@@ -36,6 +33,9 @@ from sumlens.results.stored import is_run
 from sumlens.summarizers.base import Summarizer
 from sumlens.summarizers.build import build, run_budget
 from sumlens.text import languages
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _CONTROLS = ("textrank", "lexrank", "lsa", "luhn", "kl", "pacsum", "lead", "random")
 
@@ -112,6 +112,8 @@ class Plan:
         return with_budget_key(run).keys
 
     def estimate(self) -> pl.DataFrame:
+        from sumlens.pipeline.estimate import project
+
         return project(self.run, self.summarizers, self.measures, self.earlier)
 
     def score(self, with_reference: bool = False) -> Run:

@@ -10,7 +10,6 @@ from sumlens.metrics.build import Request
 from sumlens.models.chat.stored_spec import check_stored
 from sumlens.options import Options, Reading, Scoring
 from sumlens.pipeline.documents import subset, with_languages
-from sumlens.pipeline.format1 import upgrade
 from sumlens.results import stored
 from sumlens.results.run import Method, Run
 
@@ -20,6 +19,8 @@ _SIZES = ("limit", "sample")
 
 
 def open_run(folder: Path) -> Run:
+    from sumlens.pipeline.format1 import upgrade
+
     run = stored.load(folder, upgrade)
     if run.results.data:
         return run

@@ -1,14 +1,15 @@
 """What a run would cost."""
 
 from datetime import timedelta
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from sumlens._support.wording import counted
 from sumlens.report.formats.terminal import draw
 from sumlens.report.systems import money
 from sumlens.results.tables import BLANK, Cell, ReportTable
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _TOKENS = ("total_tokens_in", "total_tokens_out")
 _HEADER = ("Tokens in", "Tokens out", "Cost")
@@ -19,8 +20,8 @@ def render_estimate(costs: pl.DataFrame, format: str) -> str:
         return costs.write_json() + "\n"
     if costs.is_empty():
         return "No system here runs a model. Metrics that run one are not projected.\n"
-    systems = list(costs.filter(pl.col("requests").is_null()).iter_rows(named=True))
-    judges = list(costs.filter(pl.col("requests").is_not_null()).iter_rows(named=True))
+    systems = [row for row in costs.to_dicts() if row["requests"] is None]
+    judges = [row for row in costs.to_dicts() if row["requests"] is not None]
     documents = counted(costs["documents"][0], "document")
     tables = []
     if systems:
