@@ -8,7 +8,7 @@ MAX_DOCUMENTS = 5_000_000
 """Rows of one table, or texts of one line-aligned file."""
 MAX_COLUMNS = 1_000
 """Of one table, and systems of one corpus."""
-MAX_CELLS = 50_000_000
+MAX_CELLS = 40_000_000
 """Of one table. In JSON, each field counts, at any depth."""
 MAX_LINES = 50_000_000
 """Of one file, blank ones included."""
