@@ -71,6 +71,7 @@ def test_english_stems_equal_nltk_on_news(rows):
         ("fr", "maison maisons"),
         ("de-AT", "Katze Katzen"),
         ("ru", "кошка кошки"),
+        ("uk", "книга книги"),
         ("tr", "IRMAK ırmaklar"),
         ("hi", "लड़का लड़के"),
         ("ko", "학교는 학교에서"),
