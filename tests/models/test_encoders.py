@@ -87,6 +87,15 @@ def test_padding_changes_no_vector(family):
     torch.testing.assert_close(vectors[:5], model(torch.tensor([ids]))[0][0], atol=1e-5, rtol=0)
 
 
+def test_weights_reach_another_device_in_their_precision(original):
+    model = ours(original, torch.bfloat16)
+    pack(model, Hardware("meta", "bfloat16"))
+    matrix = model.layers[0].widen.matrix
+    assert (matrix.device.type, matrix.dtype) == ("meta", torch.bfloat16)
+    inputs = Batching(model, BERT, 512, "meta").padded({"input_ids": [[5, 6, 7]]}, 32)
+    assert model(**inputs).is_meta
+
+
 def test_padding_follows_from_the_text_and_stops_at_the_cap():
     batching = Batching(lambda input_ids, attention_mask: attention_mask, BERT, 10, "cpu")
     masks = batching.run({"input_ids": [[7] * length for length in (1, 4, 5, 9)]})

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
@@ -112,6 +113,21 @@ def test_the_path_of_other_devices_gives_those_tokens_too(tiny, family, as_on_a_
     expected = plain(load(tiny(family, head=16)), BEAMS)
     assert tokens(tiny(family, head=16), BEAMS) == expected
     assert len({len(ids) for ids in expected}) > 1, "documents must end at different steps"
+
+
+@pytest.mark.parametrize("family", ["bart", "t5", "gemma3_text"])
+def test_on_another_device_nothing_stays_behind_or_in_float32(
+    tiny, tiny_decoder, family, monkeypatch
+):
+    """torch's meta device holds no numbers, but refuses to mix with a CPU's tensors."""
+    model = load(tiny_decoder(family) if family == "gemma3_text" else tiny(family))
+    engine = Engine(model.to("meta", torch.bfloat16), "bfloat16")
+    monkeypatch.setattr(Tensor, "cpu", lambda top: torch.full(top.shape, 5, dtype=top.dtype))
+    lengths = [len(ids) * (family == "gemma3_text") + at + 2 for at, ids in enumerate(INPUTS)]
+    search = {"decoder_start_token_id": 1, "num_beams": 2, "repetition_penalty": 1.2}
+    rules = [Rules(eos_token_id=[2], max_length=length, **search) for length in lengths]
+    assert [len(ids) for _, ids in engine.generate(INPUTS, rules)] == lengths
+    assert engine.like.dtype == torch.bfloat16
 
 
 def test_there_a_step_takes_as_many_operators_in_any_batch(tiny, as_on_a_gpu, monkeypatch):
