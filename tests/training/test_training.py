@@ -1,6 +1,7 @@
 import json
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,10 @@ from safetensors.numpy import load_file
 import sumlens
 from sumlens.models.extractive.bertsumext import Extractor
 from sumlens.models.extractive.card import find
+from sumlens.text import Documents
 from sumlens.training import loop
+from sumlens.training.extractive import Extracting
+from sumlens.training.recipe import Recipe
 
 FORMAT_1 = Path(__file__).parent / "format1"
 QUICK = ("--sentences", 2, "--batch-size", 6, "--learning-rate", 0.005)
@@ -189,6 +193,16 @@ def test_a_path_that_cannot_be_a_folder_is_refused_before_any_work(name, cli, tm
     assert (ran.code, ran.err.count("\n"), "Cannot write to" in ran.err) == (2, 1, True)
 
 
+def test_the_default_encoder_tells_a_windows_sentences_apart(sample):
+    """Its [CLS] vectors do not, but a model of format 1 must go on reading those."""
+    network = Extracting(Recipe(fine_tune=True, language="en"), None, "cpu").network.eval()
+    [window] = network.windows(Documents([sample[0]["source"]]).sentences[0], 1)
+    old = Extractor(replace(network.card, format=1), network.encoder.checkpoint, "cpu").eval()
+    means, marks = (one.encoder.sentences([window.pieces])[0][1:] for one in (network, old))
+    assert network.card.format == 2
+    assert marks.std(0).mean() < 0.01 < 0.05 < means.std(0).mean()
+
+
 def test_reduced_precision_is_cached_apart_and_a_batch_changes_no_vector():
     source = json.loads((FORMAT_1.parent / "format1.json").read_text())["source"]
 
@@ -217,7 +231,7 @@ def test_a_model_of_format_1_still_gives_the_same_scores():
 @pytest.mark.parametrize(
     ("file", "content", "cause"),
     [
-        ("card.json", '{"format": 2}', "Upgrade Sumlens"),
+        ("card.json", '{"format": 3}', "Upgrade Sumlens"),
         ("card.json", '{"format": 1}', "is not a model card"),
         ("card.json", "{", "is not a model card"),
         ("head.safetensors", "cut short", "does not fit its card"),

@@ -13,7 +13,15 @@ from sumlens._support.kernels import Bools, Ints
 from sumlens.errors import InputError
 from sumlens.models.checkpoint import Checkpoint, resolve
 from sumlens.models.extractive.bertsumext import Extractor, Passage
-from sumlens.models.extractive.card import ENCODER, EXTRACTOR, Architecture, Card, Shape, Stored
+from sumlens.models.extractive.card import (
+    ENCODER,
+    EXTRACTOR,
+    FORMAT,
+    Architecture,
+    Card,
+    Shape,
+    Stored,
+)
 from sumlens.models.extractive.encoder import measure
 from sumlens.models.extractive.matchsum import Contest, Matcher, default_sizes
 from sumlens.models.extractive.ranking import block_trigrams
@@ -180,6 +188,7 @@ def _card(
     else:
         window, head = _FROZEN_WINDOW, _FROZEN_HEAD
     return card(
+        format=FORMAT if recipe.fine_tune and not extractor else 1,
         encoder=encoder.name,
         revision=encoder.revision,
         frozen=not recipe.fine_tune,

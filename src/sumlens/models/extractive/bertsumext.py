@@ -1,8 +1,8 @@
 """Liu and Lapata (2019), "Text summarization with pretrained encoders": the extractive model.
 
 Departures: a window ends with the last sentence that fits whole, and sentences are measured in
-our words and cut in the encoder's tokens. With a frozen encoder, whose [CLS] vectors say nothing
-of their sentences, each sentence is encoded alone and its tokens are averaged, the head adds
+our words and cut in the encoder's tokens. A model that we train averages a sentence's tokens (see
+`Card.reads_marks`). With a frozen encoder, each sentence is encoded alone, the head adds
 lexical features (`LexicalHead`), and a score counts the words that are new (`by_new_words`).
 """
 
@@ -40,7 +40,7 @@ class Extractor(Network):
     ) -> None:
         super().__init__(card, encoder, device)
         assert card.shape
-        self.encoder = Encoder(encoder, card.frozen, device, precision)
+        self.encoder = Encoder(encoder, card, device, precision)
         head = LexicalHead(card.shape, self.encoder.width) if card.frozen else Head(card.shape)
         self.head = head.to(device)
 

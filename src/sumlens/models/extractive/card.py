@@ -15,7 +15,8 @@ from sumlens.models.checkpoint import Checkpoint, resolve
 from sumlens.models.unfinished import check_finished
 from sumlens.options import LIKE
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A model that has no need of it is written in format 1."""
 CARD, WEIGHTS, ENCODER, EXTRACTOR = "card.json", "head.safetensors", "encoder", "bertsumext"
 Architecture = Literal["bertsumext", "matchsum"]
 
@@ -70,7 +71,7 @@ class Record:
 
 @dataclass(frozen=True, kw_only=True)
 class Card:
-    format: int = FORMAT
+    format: int = 1
     architecture: Architecture
     encoder: str
     revision: str
@@ -84,6 +85,15 @@ class Card:
     language: str = "en"
     training: Record | None = None
     converted_from: str | None = None
+
+    @property
+    def reads_marks(self) -> bool:
+        """Whether a sentence's vector is its [CLS], as in the paper, or its tokens' mean.
+
+        In an encoder such as MiniLM, a window's [CLS] vectors are all alike, and thousands of
+        documents do not teach it otherwise: the model then learns only positions.
+        """
+        return not self.frozen and self.format == 1
 
     def write(self, folder: Path) -> None:
         (folder / CARD).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
@@ -128,10 +138,10 @@ def _open(folder: Path) -> Stored:
     path = folder.absolute() / CARD
     try:
         fields = msgspec.json.decode(path.read_bytes(), type=dict)
-        if fields.get("format") != FORMAT:
+        if fields.get("format") not in range(1, FORMAT + 1):
             raise InputError(
-                f"{path} has format {fields.get('format')}, and this Sumlens reads {FORMAT}. "
-                "Upgrade Sumlens."
+                f"{path} has format {fields.get('format')}, and this Sumlens reads up to "
+                f"{FORMAT}. Upgrade Sumlens."
             )
         card = msgspec.convert(fields, Card)
     except OSError as error:

@@ -18,6 +18,7 @@ from sumlens.execution import cache
 from sumlens.models.checkpoint import Checkpoint
 from sumlens.models.device import Hardware
 from sumlens.models.encoders.batching import Batching, Encoded
+from sumlens.models.extractive.card import Card
 from sumlens.models.extractive.windows import Pieces
 from sumlens.models.linear import pack
 from sumlens.models.loading import input_cap, load_tokenizer, quiet, read_model, reading
@@ -25,6 +26,7 @@ from sumlens.models.loading import input_cap, load_tokenizer, quiet, read_model,
 _WINDOWS_AT_ONCE = 128
 """Each of their tokens' vectors is in memory at once."""
 _SECONDS = struct.Struct("<f")
+_ATTENTION_DROPOUT = re.compile(r"attention\.(self\.)?dropout$")
 _SPELLINGS = [(re.compile("[`‘’]"), "'"), (re.compile("''|[“”]"), '"'), (re.compile(" n't"), "n't")]
 
 
@@ -37,11 +39,11 @@ def measure(checkpoint: Checkpoint) -> tuple[int, int]:
 
 class Encoder(nn.Module):
     def __init__(
-        self, checkpoint: Checkpoint, frozen: bool, device: str, precision: str | None = None
+        self, checkpoint: Checkpoint, card: Card, device: str, precision: str | None = None
     ) -> None:
         """With a `precision`, or when frozen, it can only be run, and not trained or saved."""
         super().__init__()
-        self.checkpoint, self.frozen = checkpoint, frozen
+        self.checkpoint, self.frozen, self.reads_marks = checkpoint, card.frozen, card.reads_marks
         self.hardware = Hardware(device, precision or "float32")
         self.saved = 0.0
         """The seconds that the cache has saved so far. They still count in a system's time."""
@@ -52,14 +54,17 @@ class Encoder(nn.Module):
             )
         self.model = read_model(checkpoint, transformers.AutoModel, "cpu")
         self.width, self.cap = measure(checkpoint)
-        if frozen:
+        if self.frozen:
             # The middle layer tells best which sentences matter, so the rest need not run.
             layers = self.model.config.num_hidden_layers
             self.depth = (layers + 1) // 2
             for stack in list(self.model.modules()):
                 if isinstance(stack, nn.ModuleList) and len(stack) == layers:
                     del stack[self.depth :]
-        if frozen or precision:
+        for name, part in self.model.named_modules():
+            if _ATTENTION_DROPOUT.search(name):
+                part.p = 0.0  # It would bar the fused attention, and double a CPU's training time.
+        if self.frozen or precision:
             pack(self.model.requires_grad_(False), self.hardware)
         self.model.to(device)
 
@@ -76,7 +81,7 @@ class Encoder(nn.Module):
     def sentences(self, windows: Sequence[Pieces]) -> list[Tensor]:
         """A vector a sentence, for each window."""
         marked = [list(map(self.marked, window)) for window in windows]
-        return self._pooled(marked) if self.frozen else self._at_marks(marked)
+        return self._each_alone(marked) if self.frozen else self._in_context(marked)
 
     def texts(self, texts: Pieces) -> Tensor:
         """Each text's first-token vector."""
@@ -117,18 +122,21 @@ class Encoder(nn.Module):
         seconds = time.perf_counter() - start
         return [_SECONDS.pack(seconds / len(windows)) + rows.tobytes() for rows in vectors]
 
-    def _at_marks(self, windows: Sequence[Pieces]) -> list[Tensor]:
+    def _in_context(self, windows: Sequence[Pieces]) -> list[Tensor]:
         encoded = {"input_ids": [list(chain.from_iterable(window)) for window in windows]}
         if getattr(self.model.config, "type_vocab_size", 0) > 1:  # RoBERTa has no second segment.
             encoded["token_type_ids"] = [
                 [at % 2 for at, ids in enumerate(window) for _ in ids] for window in windows
             ]
-        return [
-            states[np.cumsum([0, *map(len, window[:-1])]).tolist()].to(self.hardware.device)
-            for states, window in zip(self._states(encoded), windows, strict=True)
-        ]
+        vectors = []
+        for states, window in zip(self._states(encoded), windows, strict=True):
+            lengths = list(map(len, window))
+            sentences = states[: sum(lengths)].split(lengths)
+            rows = [tokens[0] if self.reads_marks else tokens.mean(0) for tokens in sentences]
+            vectors.append(torch.stack(rows).to(self.hardware.device))
+        return vectors
 
-    def _pooled(self, windows: Sequence[Pieces]) -> list[Tensor]:
+    def _each_alone(self, windows: Sequence[Pieces]) -> list[Tensor]:
         states = iter(self._states({"input_ids": list(chain.from_iterable(windows))}))
         means = ([next(states)[: len(ids)].mean(0) for ids in window] for window in windows)
         return [torch.stack(rows).to(self.hardware.device) for rows in means]

@@ -77,7 +77,7 @@ class Matcher(Network):
         if card.shape:
             self.head = MatchHead(card.shape.width, card.shape.feed_forward).to(device)
         else:
-            self.encoder, self.head = Encoder(encoder, False, device, precision), nn.Identity()
+            self.encoder, self.head = Encoder(encoder, card, device, precision), nn.Identity()
 
     def contest(
         self, sentences: Sequence[str], ranked: Sequence[ScoredSentence], sizes: Sequence[int]
